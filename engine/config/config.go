@@ -1,0 +1,130 @@
+// Package config finds, decodes and approves steer's config files.
+//
+// It knows which file is in force. What the keys mean is up to those who read the Nodes.
+package config
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/google/renameio/v2"
+)
+
+// Project names a repository. The zero value means outside any.
+type Project struct {
+	Root string // the work tree, which holds the config file
+	ID   string // the same for every work tree of one repository; approvals are stored under it
+}
+
+// Config is the files that apply in one place. Any of them may be nil.
+type Config struct {
+	Project Project
+
+	User     *File // the user's own, which needs no approval
+	Approved *File // the project's file if it is an approved version, else the version approved last
+	Pending  *File // the project's file if it is not an approved version
+	Missing  bool  // the work tree has no file, yet Approved is still in force
+}
+
+// Load reads the user's and the project's config. Whatever goes wrong is a Problem on the file concerned.
+func Load(project Project) *Config {
+	c := &Config{Project: project}
+	if dir, err := UserDir(); err == nil {
+		c.User = find(filepath.Join(dir, "config"))
+	}
+	if project.Root == "" {
+		return c
+	}
+	current := find(filepath.Join(project.Root, ".steer"))
+	store, err := project.store()
+	if err != nil {
+		c.Pending = current
+		return c
+	}
+	if current != nil && len(current.problems) == 0 {
+		if _, err := os.Stat(filepath.Join(store, current.version())); err == nil {
+			c.Approved = current
+			return c
+		}
+	}
+	c.Pending, c.Approved = current, lastApproved(store)
+	c.Missing = current == nil && c.Approved != nil
+	return c
+}
+
+// Approve puts the project's file in force as it was when loaded, or withdraws a Missing one.
+// It does not validate the file.
+func (c *Config) Approve() error {
+	store, err := c.Project.store()
+	if err != nil {
+		return err
+	}
+	last := filepath.Join(store, "last")
+	file := c.Current()
+	if file == nil {
+		if err := os.Remove(last); !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	if err := os.MkdirAll(store, 0o700); err != nil {
+		return fmt.Errorf("store the approval: %w", err)
+	}
+	if err := renameio.WriteFile(filepath.Join(store, file.version()), file.Data, 0o600); err != nil {
+		return fmt.Errorf("store the approval: %w", err)
+	}
+	return renameio.WriteFile(last, []byte(file.version()+"\n"), 0o600)
+}
+
+// Current returns the file in the work tree, approved or not, or nil.
+func (c *Config) Current() *File {
+	if c.Pending != nil || c.Missing {
+		return c.Pending
+	}
+	return c.Approved
+}
+
+// Forget removes every approval for the project.
+func (p Project) Forget() error {
+	store, err := p.store()
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(store)
+}
+
+// store is the project's directory of approved versions. "v1" is the version of its layout.
+func (p Project) store() (string, error) {
+	dir, err := DataDir()
+	return filepath.Join(dir, "approved", "v1", digest([]byte(p.ID))[:32]), err
+}
+
+// version names the file's content. Line endings do not count, since git may convert them at checkout.
+func (f *File) version() string {
+	return digest(bytes.ReplaceAll(f.text, []byte("\r\n"), []byte("\n"))) + "." + f.format
+}
+
+func lastApproved(store string) *File {
+	name, err := os.ReadFile(filepath.Join(store, "last"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return read(filepath.Join(store, "last"), nil, err)
+	}
+	path := filepath.Join(store, filepath.Base(strings.TrimSpace(string(name))))
+	info, err := os.Stat(path)
+	return read(path, info, err)
+}
+
+func digest(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}

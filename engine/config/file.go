@@ -1,0 +1,172 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/pelletier/go-toml/v2"
+	"github.com/spf13/viper"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// MaxSize is the largest config file that steer reads, in bytes.
+const MaxSize = 1 << 20
+
+var extensions = []string{".yaml", ".yml", ".toml", ".json"}
+
+// File is one decoded config file. A file that cannot be read has Problems and an empty Root.
+type File struct {
+	Path string
+	Data []byte // exactly as stored
+	Root *Node
+
+	text     []byte // Data as UTF-8, without a byte order mark
+	format   string
+	spots    *spot
+	problems Problems
+}
+
+// Get returns a top-level entry. It returns nil if the entry or the file is absent.
+func (f *File) Get(key string) *Node {
+	if f == nil {
+		return nil
+	}
+	return f.Root.Get(key)
+}
+
+// Parse decodes YAML, TOML or JSON, chosen by the path's extension.
+func Parse(path string, data []byte) *File {
+	f := emptyFile(path)
+	f.Data = data
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		f.fail(0, "%v; save the file as UTF-8", err)
+		return f
+	}
+	if f.text = text; len(bytes.TrimSpace(text)) == 0 {
+		return f
+	}
+
+	// No key holds a NUL, so viper splits none at its dots.
+	const delimiter = "\x00"
+	v := viper.NewWithOptions(viper.KeyDelimiter(delimiter))
+	v.SetConfigType(f.format)
+	if err := v.ReadConfig(bytes.NewReader(text)); err != nil {
+		f.syntaxError(err)
+		return f
+	}
+	// AllSettings would drop keys without a value, and with them their misspellings.
+	settings := map[string]any{}
+	for _, key := range v.AllKeys() {
+		top, _, _ := strings.Cut(key, delimiter)
+		settings[top] = v.Get(top)
+	}
+	f.Root = f.node(nil, "", settings)
+	return f
+}
+
+func emptyFile(path string) *File {
+	f := &File{Path: path, format: strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))}
+	f.Root = &Node{Kind: Map, file: f}
+	return f
+}
+
+func (f *File) node(parent *Node, key string, value any) *Node {
+	n := &Node{Key: key, file: f, parent: parent}
+	switch value := value.(type) {
+	case nil:
+	case string:
+		n.Kind, n.Text = Scalar, value
+	case []any:
+		n.Kind = List
+		for _, item := range value {
+			n.Items = append(n.Items, f.node(n, "", item))
+		}
+	case map[string]any:
+		n.Kind = Map
+		for key, item := range value {
+			n.Items = append(n.Items, f.node(n, key, item))
+		}
+		slices.SortFunc(n.Items, func(a, b *Node) int { return strings.Compare(a.Key, b.Key) })
+	default:
+		n.Kind, n.Text, n.typed = Scalar, fmt.Sprint(value), true
+	}
+	return n
+}
+
+func (f *File) syntaxError(err error) {
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	line, message := 1, err.Error()
+	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ = e.Position()
+	} else if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		line = f.lineAt(int(e.Offset) - 1)
+	} else if _, rest, ok := strings.Cut(message, "line "); ok {
+		number, cause, _ := strings.Cut(rest, ": ")
+		if n, err := strconv.Atoi(number); err == nil {
+			line, message = n, cause
+		}
+	}
+	message, _, _ = strings.Cut(strings.TrimPrefix(message, f.format+": "), "\n")
+	switch {
+	case strings.Contains(message, "cannot unmarshal"):
+		message = "the file must be a mapping of keys such as rules and plugins"
+	case strings.Contains(message, "escape") && f.format != "json":
+		message += "; put a pattern with backslashes in single quotes"
+	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "mapping values are not allowed"):
+		message += "; indent with spaces, and quote a value that starts with a symbol or holds \": \""
+	}
+	f.fail(line, "not valid %s: %s", strings.ToUpper(f.format), message)
+}
+
+func (f *File) lineAt(offset int) int {
+	return 1 + bytes.Count(f.text[:min(max(offset, 0), len(f.text))], []byte("\n"))
+}
+
+// find reads the one file called stem plus a config extension. It returns nil if there is none.
+func find(stem string) *File {
+	var found *File
+	for _, ext := range extensions {
+		path := stem + ext
+		info, err := os.Stat(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		case found != nil:
+			found.fail(0, "%s also exists; keep one of the two", filepath.Base(path))
+		default:
+			found = read(path, info, err)
+		}
+	}
+	return found
+}
+
+func read(path string, info fs.FileInfo, err error) *File {
+	var data []byte
+	switch {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		err = errors.New("it is not a regular file")
+	case info.Size() > MaxSize:
+		err = fmt.Errorf("it is over the config size limit of %d MB", MaxSize>>20)
+	default:
+		data, err = os.ReadFile(path)
+	}
+	if err != nil {
+		f := emptyFile(path)
+		f.fail(0, "cannot be read: %v", err)
+		return f
+	}
+	return Parse(path, data)
+}
