@@ -1,0 +1,124 @@
+package shell
+
+import (
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// redirected walks a statement that has redirections.
+func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
+	var (
+		writes    []string
+		target    string // where standard output goes
+		appending bool
+		hidden    string
+	)
+	e := &evaluation{w: w, state: s}
+	for _, r := range stmt.Redirs {
+		fd := ""
+		if r.N != nil {
+			fd = r.N.Value
+		}
+		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+			text, after := e.heredoc(sc, r)
+			if hidden += after; fd == "" || fd == "0" {
+				sc.stdin = text
+			}
+			continue
+		}
+		e.add(sc, r.Word)
+		word := e.literal(r.Word)
+		op, path := r.Op.String(), Resolve(s.dir, word)
+		duplicate := strings.HasSuffix(op, "&") && strings.Trim(word, "0123456789-") == ""
+		switch {
+		case op[0] == '<' && fd != "" && fd != "0":
+		case r.Op == syntax.WordHdoc:
+			sc.stdin = word + "\n"
+		case op[0] == '<':
+			sc.stdin = w.content(e.state, path, sc.stdin)
+		case duplicate || path == "/dev/stderr" || path == "/dev/stdout":
+			if (fd == "" || fd == "1") && word != "1" && path != "/dev/stdout" {
+				sc.capture = false
+			}
+		case fd == "" || fd == "1":
+			target, appending, writes = path, strings.Contains(op, ">>"), append(writes, path)
+		default:
+			e.state, writes = e.state.withFile(path, regular+Unknown), append(writes, path)
+		}
+	}
+	s = w.reportWrites(sc, e.state, writes)
+
+	var end flow
+	if target == "" {
+		end = w.command(sc, paths{s}, stmt.Cmd)
+	} else {
+		end = w.intoFile(sc, s, stmt.Cmd, target, appending)
+	}
+	if hidden != "" {
+		return w.script(sc.deeper(), end.settle(), hidden)
+	}
+	return end
+}
+
+func (w *walker) reportWrites(sc scope, s state, paths []string) state {
+	var files []string
+	for _, path := range paths {
+		if !strings.HasPrefix(path, "/dev/") {
+			files = append(files, path)
+		}
+	}
+	if len(files) == 0 {
+		return s
+	}
+	c := w.newCommand(sc, s, nil, w.seq)
+	c.Writes = files
+	return w.visit(c)
+}
+
+// intoFile walks a command whose output becomes a file's content.
+func (w *walker) intoFile(sc scope, s state, cmd syntax.Command, path string, appending bool) flow {
+	sc.redirected, sc.capture = true, !strings.HasPrefix(path, "/dev/")
+	if !sc.capture {
+		return w.command(sc, paths{s}, cmd)
+	}
+	outer := s.out
+	if s.out = ""; appending && w.stat(s, path) != Absent {
+		s.out = w.content(s, path, Unknown)
+	}
+	return w.command(sc, paths{s.withFile(path, regular+s.out)}, cmd).each(func(t state) state {
+		t = t.withFile(path, regular+t.out)
+		t.out = outer
+		return t
+	})
+}
+
+// heredoc returns a here-document's text. bash, unlike the parser, also ends one at a terminator that is
+// split by a backslash and a newline; after is then the script that follows it.
+func (e *evaluation) heredoc(sc scope, r *syntax.Redirect) (text, after string) {
+	if r.Hdoc == nil {
+		return "", ""
+	}
+	delimiter := r.Word.Lit()
+	quoted := delimiter == "" || strings.Contains(delimiter, `\`)
+	if quoted {
+		text = r.Hdoc.Lit()
+	} else {
+		e.add(sc, r.Hdoc)
+		text = e.single(expand.Document, r.Hdoc)
+	}
+	if r.Op == syntax.DashHdoc {
+		var stripped strings.Builder
+		for line := range strings.Lines(text) {
+			stripped.WriteString(strings.TrimLeft(line, "\t"))
+		}
+		text = stripped.String()
+	}
+	if !quoted {
+		if before, after, split := strings.Cut("\n"+text, "\n"+delimiter+"\n"); split {
+			return (before + "\n")[1:], after
+		}
+	}
+	return text, ""
+}

@@ -1,0 +1,165 @@
+package shell
+
+import "slices"
+
+// odds is how likely bash is to take a path.
+type odds uint8
+
+const (
+	likely odds = iota
+	// unlikely paths follow the failure of an ordinary command. They count only where the script tests for it.
+	unlikely
+	// ruledOut paths cannot happen as far as the walker sees. Their commands are still reported, in case it
+	// sees wrong, but their state is dropped when they meet any other path.
+	ruledOut
+)
+
+// state is what is known on one path through a script. It is a value: copies are independent.
+type state struct {
+	dir   string
+	vars  table  // process state, restored after a subshell: variables, functions, aliases, traps
+	world table  // what outlives a process: files, and the facts that visitors set
+	out   string // standard output so far, while something captures it
+	odds  odds
+}
+
+func (s state) same(t state) bool {
+	return s.dir == t.dir && s.vars.sum == t.vars.sum && s.world.sum == t.world.sum && s.out == t.out
+}
+
+func (s state) at(o odds) state {
+	s.odds = max(s.odds, o)
+	return s
+}
+
+func (s state) meet(t state) state {
+	if s.dir != t.dir {
+		s.dir = Unknown
+	}
+	if s.out != t.out {
+		s.out = Unknown
+	}
+	s.vars, s.world, s.odds = s.vars.meet(t.vars), s.world.meet(t.world), min(s.odds, t.odds)
+	return s
+}
+
+// paths is the set of states that are possible at one point. It is never modified in place.
+type paths []state
+
+// maxPaths is how many states are kept apart before their differences become Unknown.
+const maxPaths = 12
+
+func (p paths) each(change func(state) state) paths {
+	changed := make(paths, len(p))
+	for i, s := range p {
+		changed[i] = change(s)
+	}
+	return changed
+}
+
+func (p paths) at(o odds) paths { return p.each(func(s state) state { return s.at(o) }) }
+
+// tested makes the unlikely paths count, because the script asks whether the command failed.
+func (p paths) tested() paths {
+	return p.each(func(s state) state {
+		if s.odds == unlikely {
+			s.odds = likely
+		}
+		return s
+	})
+}
+
+// join is where paths meet.
+func join(a, b paths) paths {
+	all := slices.Concat(a, b)
+	possible := slices.ContainsFunc(all, func(s state) bool { return s.odds != ruledOut })
+	joined := all[:0]
+	for _, s := range all {
+		if possible && s.odds == ruledOut {
+			continue
+		}
+		if i := slices.IndexFunc(joined, s.same); i >= 0 {
+			joined[i].odds = min(joined[i].odds, s.odds)
+		} else {
+			joined = append(joined, s)
+		}
+	}
+	if len(joined) > maxPaths {
+		joined = joined.group(func(s, t state) bool { return s.odds == t.odds && s.dir == t.dir && s.world.sum == t.world.sum })
+	}
+	if len(joined) > maxPaths {
+		joined = joined.group(func(s, t state) bool { return s.odds == t.odds })
+	}
+	return joined
+}
+
+func (p paths) group(alike func(s, t state) bool) paths {
+	var groups paths
+	for _, s := range p {
+		if i := slices.IndexFunc(groups, func(t state) bool { return alike(s, t) }); i >= 0 {
+			groups[i] = groups[i].meet(s)
+		} else {
+			groups = append(groups, s)
+		}
+	}
+	return groups
+}
+
+// one reduces the paths to what they agree on.
+func (p paths) one() state {
+	s := p[0]
+	for _, t := range p[1:] {
+		s = s.meet(t)
+	}
+	return s
+}
+
+// flow is how a command can end. Once a command has been walked neither side is empty, though one may be ruled out.
+type flow struct{ ok, fail paths }
+
+func (f flow) join(g flow) flow { return flow{join(f.ok, g.ok), join(f.fail, g.fail)} }
+
+func (f flow) each(change func(state) state) flow {
+	return flow{f.ok.each(change), f.fail.each(change)}
+}
+
+// settle gives the paths after ";": a command is taken to have succeeded unless it may well have failed.
+func (f flow) settle() paths {
+	if len(f.ok) == 1 && len(f.fail) == 1 && f.ok[0].odds < f.fail[0].odds {
+		return f.ok
+	}
+	all := join(f.ok, f.fail)
+	best := slices.MinFunc(all, func(s, t state) int { return int(s.odds) - int(t.odds) }).odds
+	return slices.DeleteFunc(all, func(s state) bool { return s.odds != best })
+}
+
+// Outcome is what is known in advance about a command's exit status.
+type Outcome uint8
+
+const (
+	// Presumed is the default: the command is taken to succeed, except where the script tests it.
+	Presumed Outcome = iota
+	// Succeeds is for a command that can be seen to work.
+	Succeeds
+	// Fails is for a command that can be seen not to.
+	Fails
+	// Either is for a command that is run to find something out.
+	Either
+)
+
+func (p paths) end(o Outcome) flow { return o.between(p, p) }
+
+func (o Outcome) between(ok, fail paths) flow {
+	switch o {
+	case Presumed:
+		fail = fail.at(unlikely)
+	case Succeeds:
+		fail = fail.at(ruledOut)
+	case Fails:
+		ok = ok.at(ruledOut)
+	case Either:
+	}
+	return flow{ok, fail}
+}
+
+func (s state) end(o Outcome) flow { return paths{s}.end(o) }

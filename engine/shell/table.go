@@ -1,0 +1,130 @@
+package shell
+
+import (
+	"hash/maphash"
+	"iter"
+	"strings"
+)
+
+// table is an immutable ordered map, so that every path through a script can keep its own at no cost.
+// It is a treap whose priorities are key hashes. The zero value is empty.
+type table struct {
+	root *entry
+	sum  uint64 // equal for equal contents
+}
+
+type entry struct {
+	key, value     string
+	priority, hash uint64
+	left, right    *entry
+}
+
+var seed = maphash.MakeSeed()
+
+func (t table) find(key string) *entry {
+	e := t.root
+	for e != nil && e.key != key {
+		if key < e.key {
+			e = e.left
+		} else {
+			e = e.right
+		}
+	}
+	return e
+}
+
+// get returns "" for a key that is absent.
+func (t table) get(key string) string {
+	if e := t.find(key); e != nil {
+		return e.value
+	}
+	return ""
+}
+
+// with returns the table with key set. Setting "" removes it.
+func (t table) with(key, value string) table {
+	old := t.find(key)
+	if old == nil && value == "" || old != nil && old.value == value {
+		return t
+	}
+	fresh := entry{key: key, value: value, priority: maphash.String(seed, key)}
+	if value != "" {
+		fresh.hash = maphash.Comparable(seed, [2]string{key, value})
+	}
+	if old != nil {
+		t.sum ^= old.hash
+	}
+	return table{t.root.insert(fresh), t.sum ^ fresh.hash}
+}
+
+func (e *entry) insert(fresh entry) *entry {
+	if e == nil {
+		leaf := fresh
+		return &leaf
+	}
+	top := *e
+	switch {
+	case fresh.key == e.key:
+		top.value, top.hash = fresh.value, fresh.hash
+	case fresh.key < e.key:
+		top.left = e.left.insert(fresh)
+		if child := top.left; child.priority > top.priority {
+			top.left, child.right = child.right, &top
+			return child
+		}
+	default:
+		top.right = e.right.insert(fresh)
+		if child := top.right; child.priority > top.priority {
+			top.right, child.left = child.left, &top
+			return child
+		}
+	}
+	return &top
+}
+
+// under yields the entries whose keys start with prefix, in order.
+func (t table) under(prefix string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) { t.root.visit(prefix, yield) }
+}
+
+func (e *entry) visit(prefix string, yield func(string, string) bool) bool {
+	if e == nil {
+		return true
+	}
+	inside := strings.HasPrefix(e.key, prefix)
+	if e.key >= prefix && !e.left.visit(prefix, yield) {
+		return false
+	}
+	if inside && e.value != "" && !yield(e.key, e.value) {
+		return false
+	}
+	return !inside && e.key > prefix || e.right.visit(prefix, yield)
+}
+
+// meet returns the table in which every key that the two disagree on is Unknown.
+func (t table) meet(other table) table {
+	if t.sum == other.sum {
+		return t
+	}
+	met := t
+	disagree := func(key string) { met = met.with(key, Unknown) }
+	t.root.differences(other, disagree)
+	other.root.differences(t, disagree)
+	return met
+}
+
+// differences skips the subtrees that other shares, so it costs as much as the two have diverged.
+func (e *entry) differences(other table, report func(key string)) {
+	if e == nil {
+		return
+	}
+	twin := other.find(e.key)
+	if twin == e {
+		return
+	}
+	if twin == nil && e.value != "" || twin != nil && twin.value != e.value {
+		report(e.key)
+	}
+	e.left.differences(other, report)
+	e.right.differences(other, report)
+}

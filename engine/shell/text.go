@@ -1,0 +1,42 @@
+package shell
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// Unknown stands, inside any word, path or text from this package, for a part that only running the
+// script would tell. "v" + Unknown is some word that starts with v. It is a Unicode noncharacter.
+const Unknown = "\uFDD0"
+
+// Known reports whether text has no Unknown part.
+func Known(text string) bool { return !strings.Contains(text, Unknown) }
+
+// Show returns text with its Unknown parts spelled out for a reader.
+func Show(text string) string { return strings.ReplaceAll(text, Unknown, "<unknown>") }
+
+// Resolve returns path made absolute against dir, and cleaned.
+// An Unknown part may hide any number of directories, so ".." after one makes the whole path Unknown.
+func Resolve(dir, path string) string {
+	if strings.HasPrefix(path, Unknown) {
+		return path
+	}
+	if !filepath.IsAbs(path) {
+		path = dir + "/" + path
+	}
+	if _, rest, partial := strings.Cut(path, Unknown); partial && strings.Contains(rest, "..") {
+		return Unknown
+	}
+	return filepath.Clean(path)
+}
+
+// Within reports whether path is dir or lies below it. Both must be clean.
+func Within(path, dir string) bool {
+	rest, ok := strings.CutPrefix(path, dir)
+	return ok && dir != "" && (rest == "" || rest[0] == '/' || dir == "/")
+}
+
+func hasGlob(word string) bool { return strings.ContainsAny(word, "*?[") }
+
+// quote makes word one shell word.
+func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

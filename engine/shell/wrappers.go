@@ -1,0 +1,209 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/steer/steer/engine/argv"
+)
+
+// wrapper describes a program that runs the command in its operands.
+type wrapper struct {
+	names  string // between spaces
+	sub    string // the subcommands that make it a wrapper, between spaces; "" if it always is one
+	flags  string // those that take a value, and those named below
+	skip   int    // operands before the command
+	dir    string // the flag that changes directory
+	script string // the flag whose value is a script
+	query  string // flags with which it runs nothing
+	env    bool   // NAME=VALUE may come before the command
+	joined bool   // the operands are joined into a script
+	loose  bool   // its exit status is not the command's
+}
+
+var wrappers = []wrapper{
+	{names: " sudo ", env: true, dir: "chdir", query: "list validate edit",
+		flags: "u|user= g|group= h|host= p|prompt= C|close-from= D|chdir= R|chroot= r|role= t|type= T|command-timeout= U|other-user= l|list v|validate e|edit"},
+	{names: " doas ", flags: "u= C="},
+	{names: " su runuser ", flags: "c|command= s|shell= g|group= G|supp-group= u|user=", script: "command"},
+	{names: " env genv ", flags: "u|unset= C|chdir= S|split-string= P= a|argv0= i|ignore-environment", dir: "chdir", env: true},
+	{names: " cross-env ", env: true},
+	{names: " timeout gtimeout ", flags: "s|signal= k|kill-after=", skip: 1},
+	{names: " nice ", flags: "n|adjustment="},
+	{names: " ionice ", flags: "c|class= n|classdata= p|pid=", query: "pid"},
+	{names: " chrt taskset ", flags: "p|pid", skip: 1, query: "pid"},
+	{names: " nohup setsid chronic unbuffer busybox toybox eatmydata fakeroot valgrind proxychains corepack "},
+	{names: " stdbuf gstdbuf ", flags: "i|input= o|output= e|error="},
+	{names: " time gtime ", flags: "f|format= o|output="},
+	{names: " caffeinate ", flags: "t= w="},
+	{names: " strace ltrace ", flags: "o|output= e= p= s= u= E= P= a= b= I= X="},
+	{names: " xvfb-run ", flags: "n|server-num= s|server-args= e|error-file= f|auth-file= p= w|wait="},
+	{names: " flock ", flags: "w|timeout= E|conflict-exit-code= c|command=", skip: 1, script: "command"},
+	{names: " script ", flags: "c|command= t= T= O= I= B=", skip: 1, script: "command", loose: true},
+	{names: " watch ", flags: "n|interval= d|differences?", joined: true, loose: true},
+	{names: " entr ", loose: true},
+	{names: " dotenv ", flags: "e= v= f|file="},
+	{names: " direnv ", sub: " exec ", skip: 1},
+	{names: " uv poetry pipenv pdm hatch rye pixi ", sub: " run ", flags: "with= p|python= project= directory= extra= group= env-file= e|environment=", dir: "directory"},
+	{names: " conda mamba micromamba ", sub: " run ", flags: "n|name= p|prefix= cwd=", dir: "cwd"},
+	{names: " bundle rbenv pyenv asdf ", sub: " exec "},
+	{names: " npx bunx pnpx ", flags: "p|package= c|call= w|workspace=", script: "call"},
+	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call"},
+}
+
+// unwrap finds what a wrapper, a shell, xargs or find would run.
+func (c *Command) unwrap() {
+	switch {
+	case IsShell(c.Name):
+		c.unwrapShell()
+	case c.Name == "xargs" || c.Name == "gxargs":
+		c.unwrapXargs()
+	case c.Name == "parallel":
+		c.unwrapParallel()
+	case c.Name == "find" || c.Name == "gfind":
+		c.unwrapFind()
+	case c.Name == "mise" && len(c.Args) > 1 && (c.Args[1] == "exec" || c.Args[1] == "x"):
+		if i := slices.Index(c.Args, "--"); i > 0 && i+1 < len(c.Args) {
+			c.Run(Nested{Args: c.Args[i+1:], Tail: true})
+		}
+	default:
+		name := " " + c.Name + " "
+		if i := slices.IndexFunc(wrappers, func(w wrapper) bool { return strings.Contains(w.names, name) }); i >= 0 {
+			wrappers[i].unwrap(c)
+		}
+	}
+}
+
+func (w *wrapper) unwrap(c *Command) {
+	spec := argv.Spec{Flags: w.flags, InOrder: true}
+	line := spec.Parse(c.Args[1:])
+	words, skip := line.Operands, w.skip
+	if w.sub != "" {
+		if !listed(w.sub, line.Operand(0)) {
+			return
+		}
+		line = spec.Parse(words[1:])
+		words = line.Operands
+	}
+	if c.Name == "su" || c.Name == "runuser" && !line.Has("user") {
+		skip = len(words)
+		line = (&argv.Spec{Flags: w.flags}).Parse(c.Args[1:])
+	} else if w.script != "" && skip > 0 && len(words) > skip && !line.Has(w.script) { // flock FILE -c SCRIPT
+		line = spec.Parse(words[skip:])
+		words, skip = line.Operands, 0
+	}
+	if line.Has(strings.Fields(w.query)...) || line.Has("help", "version") {
+		return
+	}
+
+	n := Nested{Tail: !w.loose, background: c.Name == "setsid" && line.Has("f", "fork")}
+	n.Dir, _ = line.Value(w.dir)
+	words = words[min(skip, len(words)):]
+	if w.env {
+		words = takeEnv(&n, line, words)
+	}
+	if script, ok := line.Value(w.script); ok {
+		n.Script = script
+	} else if split, ok := line.Value("split-string"); ok {
+		n.Script, n.Args = split+` "$@"`, append([]string{c.Name}, words...)
+	} else if w.joined {
+		n.Script = strings.Join(words, " ")
+	} else if n.Args = words; len(words) == 0 && (c.Name == "su" || c.Name == "sudo" && line.Has("s", "i")) {
+		n.Args = []string{"sh"}
+	}
+	if n.Script != "" || len(n.Args) > 0 {
+		c.Run(n)
+	}
+}
+
+func takeEnv(n *Nested, line *argv.Line, words []string) []string {
+	if len(words) > 0 && words[0] == "-" {
+		n.Env, words = []string{""}, words[1:]
+	}
+	if line.Has("ignore-environment") {
+		n.Env = []string{""}
+	}
+	n.Env = append(n.Env, line.Values("unset")...)
+	for len(words) > 0 && strings.Contains(words[0], "=") {
+		n.Env, words = append(n.Env, words[0]), words[1:]
+	}
+	return words
+}
+
+// maxItems is how many of the items fed to xargs or parallel are followed one by one.
+const maxItems = 64
+
+func (c *Command) unwrapXargs() {
+	line := (&argv.Spec{InOrder: true, Flags: "0|null a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? " +
+		"n|max-args= P|max-procs= R= S= s|max-chars= process-slot-var="}).Parse(c.Args[1:])
+	if len(line.Operands) == 0 {
+		return
+	}
+	input := Unknown
+	if !line.Has("null", "arg-file", "delimiter") && !strings.Contains(c.sc.stdin, onDisk) {
+		input = strings.NewReplacer(`"`, "", `'`, "").Replace(c.sc.stdin)
+	}
+	if flag := line.Last("I", "J", "replace"); flag != "" {
+		placeholder, _ := line.Value(flag)
+		c.runForEach(line.Operands, placeholder, strings.Split(strings.TrimSpace(input), "\n"))
+		return
+	}
+	items := strings.Fields(input)
+	if n, _ := line.Value("max-args"); n == "1" || line.Has("L", "max-lines") {
+		c.runForEach(line.Operands, "", items)
+	}
+	c.Run(Nested{Args: slices.Concat(line.Operands, items), consumesStdin: true})
+}
+
+// runForEach runs a template once for each item, which replaces the placeholder or else is appended.
+func (c *Command) runForEach(template []string, placeholder string, items []string) {
+	if placeholder == "" {
+		placeholder = "{}"
+	}
+	if len(items) == 0 || len(items) > maxItems {
+		items = append(slices.Clip(items[:min(len(items), maxItems)]), Unknown)
+	}
+	for _, item := range items {
+		args := make([]string, len(template))
+		for i, word := range template {
+			c.w.spend(len(word) + strings.Count(word, placeholder)*len(item))
+			args[i] = strings.ReplaceAll(word, placeholder, item)
+		}
+		if slices.Equal(args, template) && !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-I") }) {
+			args = append(args, item)
+		}
+		if c.Name == "parallel" {
+			c.Run(Nested{Script: strings.Join(args, " "), consumesStdin: true})
+		} else {
+			c.Run(Nested{Args: args, consumesStdin: true})
+		}
+	}
+}
+
+func (c *Command) unwrapParallel() {
+	words := (&argv.Spec{InOrder: true, Flags: "j|jobs= n|max-args= a|arg-file= halt= joblog= timeout="}).Parse(c.Args[1:]).Operands
+	if i := slices.Index(words, ":::"); i >= 0 {
+		c.runForEach(words[:i], "", words[i+1:])
+	} else {
+		c.runForEach(words, "", strings.Split(strings.TrimSpace(c.Stdin()), "\n"))
+	}
+}
+
+func (c *Command) unwrapFind() {
+	for args := c.Args[1:]; len(args) > 0; args = args[1:] {
+		if !listed(" -exec -execdir -ok -okdir ", args[0]) {
+			continue
+		}
+		n := Nested{}
+		if strings.HasSuffix(args[0], "dir") {
+			n.Dir = Unknown
+		}
+		for len(args) > 1 && args[1] != ";" && (args[1] != "+" || args[0] != "{}") {
+			args = args[1:]
+			n.Args = append(n.Args, strings.ReplaceAll(args[0], "{}", Unknown))
+		}
+		if len(n.Args) > 0 {
+			c.Run(n)
+		}
+	}
+}

@@ -1,0 +1,192 @@
+package shell
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steer/steer/engine/argv"
+)
+
+// writer describes a program that changes the files it is given.
+type writer struct {
+	flags string
+	only  string // it writes only with this flag
+	skip  int    // leading operands that are not files
+	apply func(c *Command, line *argv.Line, files []string)
+}
+
+func writerNamed(name string) (writer, bool) {
+	switch name {
+	case "rm", "unlink", "rmdir", "shred", "trash":
+		return writer{apply: leaving(removed)}, true
+	case "mkdir":
+		return writer{flags: "m|mode=", apply: makeDirs}, true
+	case "touch":
+		return writer{flags: "d|date= r|reference= t=", apply: touch}, true
+	case "chmod", "chown", "chgrp", "chattr", "chflags":
+		return writer{apply: changeMode}, true
+	case "cp", "mv", "ln", "install", "rsync":
+		return writer{flags: "t|target-directory= S|suffix= m|mode= o|owner= g|group= exclude= include=", apply: copyFiles}, true
+	case "tee":
+		return writer{flags: "a|append", apply: tee}, true
+	case "truncate":
+		return writer{flags: "s|size= r|reference=", apply: leaving(regular + Unknown)}, true
+	case "sed", "gsed", "perl":
+		return writer{flags: "i|in-place? e|expression= f|file= M?", only: "i", skip: 1, apply: leaving(regular + Unknown)}, true
+	case "vi", "vim", "nvim", "nano", "ed", "ex", "emacs", "patch", "sponge", "dos2unix":
+		return writer{apply: leaving(regular + Unknown)}, true
+	}
+	return writer{}, false
+}
+
+// changeFiles fills in Writes, and the files of the state after success.
+func (c *Command) changeFiles() {
+	if c.Name == "mktemp" {
+		c.makeTemp()
+		return
+	}
+	writer, ok := writerNamed(c.Name)
+	if !ok {
+		c.guessWrites()
+		return
+	}
+	line := (&argv.Spec{Flags: writer.flags}).Parse(c.Args[1:])
+	if writer.only != "" && !line.Has(writer.only) {
+		return
+	}
+	if line.Has("e", "f") {
+		writer.skip = 0
+	}
+	c.Inert()
+	c.Print("")
+	writer.apply(c, line, line.Operands[min(writer.skip, len(line.Operands)):])
+}
+
+// guessWrites goes by the flags that most programs use to name an output file or to edit in place.
+func (c *Command) guessWrites() {
+	if c.Wraps || reads(c.Name) && c.Name != "sort" {
+		return
+	}
+	args := c.Args[1:]
+	inPlace := slices.ContainsFunc(args, func(arg string) bool { return arg == "--write" || arg == "--in-place" || arg == "--fix" })
+	for i, arg := range args {
+		flag, value, attached := strings.Cut(arg, "=")
+		switch {
+		case inPlace && !strings.HasPrefix(arg, "-") && c.Stat(arg) == Regular:
+			c.write(arg, regular+Unknown)
+		case flag != "-o" && flag != "--output" && flag != "--out" && (flag != "of" || c.Name != "dd") && (flag != "-O" || c.Name != "wget"):
+		case attached:
+			c.write(value, Unknown)
+		case i+1 < len(args) && args[i+1] != "." && c.Stat(args[i+1]) != Directory:
+			c.write(args[i+1], Unknown)
+		}
+	}
+}
+
+func (c *Command) write(word, what string) {
+	path := c.Path(word)
+	if c.Writes = append(c.Writes, path); !c.IsGlob(word) {
+		c.after = c.after.withFile(path, what)
+		return
+	}
+	matches, _ := filepath.Glob(path) // a bad pattern matches nothing
+	c.w.step(len(matches))
+	for key := range c.before.world.under(fileKey + filepath.Dir(path)) {
+		if ok, _ := filepath.Match(fileKey+path, key); ok {
+			matches = append(matches, key[len(fileKey):])
+		}
+	}
+	for _, match := range matches[:min(len(matches), 1000)] {
+		c.after = c.after.withFile(match, what)
+	}
+}
+
+func leaving(what string) func(*Command, *argv.Line, []string) {
+	return func(c *Command, _ *argv.Line, files []string) {
+		for _, file := range files {
+			if file != "" {
+				c.write(file, what)
+			}
+		}
+	}
+}
+
+func makeDirs(c *Command, _ *argv.Line, dirs []string) {
+	for _, dir := range dirs {
+		for path := c.Path(dir); Known(path) && len(path) > 1 && c.Stat(path) != Directory; path = filepath.Dir(path) {
+			c.after = c.after.withFile(path, directory)
+		}
+	}
+}
+
+func touch(c *Command, _ *argv.Line, files []string) {
+	for _, file := range files {
+		if c.Stat(file) == Absent {
+			c.write(file, regular)
+		}
+	}
+}
+
+// changeMode leaves the content as it is. A mode such as -x looks like a flag, so every operand is taken for a file.
+func changeMode(c *Command, _ *argv.Line, files []string) {
+	for _, file := range files {
+		c.Writes = append(c.Writes, c.Path(file))
+	}
+}
+
+func tee(c *Command, line *argv.Line, files []string) {
+	c.Print(c.sc.stdin)
+	for _, file := range files {
+		text := c.sc.stdin
+		if line.Has("append") && c.Stat(file) != Absent {
+			text = c.content(c.Path(file)) + text
+		}
+		c.write(file, regular+text)
+	}
+}
+
+func copyFiles(c *Command, line *argv.Line, files []string) {
+	target, intoDir := line.Value("t")
+	if !intoDir || c.Name == "rsync" {
+		if len(files) < 2 {
+			return
+		}
+		target, files = files[len(files)-1], files[:len(files)-1]
+		intoDir = strings.HasSuffix(target, "/") || c.Stat(target) == Directory
+	}
+	for _, file := range files {
+		to, what := target, Unknown
+		if intoDir {
+			to += "/" + filepath.Base(file)
+		}
+		if c.Stat(file) == Regular {
+			what = regular + c.content(c.Path(file))
+		}
+		if c.write(to, what); c.Name == "mv" {
+			c.write(file, removed)
+		}
+		if c.IsGlob(file) {
+			c.inert = false
+		}
+	}
+}
+
+// makeTemp invents a name, so that what the script writes there can be read back.
+func (c *Command) makeTemp() {
+	line := (&argv.Spec{Flags: "d|directory p= tmpdir? suffix= t"}).Parse(c.Args[1:])
+	parent, _ := line.Value("p")
+	if template := line.Operand(0); template != "" && !line.Has("p", "tmpdir", "t") {
+		parent = filepath.Dir(template)
+	}
+	path := c.Path(cmp.Or(parent, c.Getenv("TMPDIR"), "/tmp") + "/tmp.mktemp" + strconv.Itoa(c.Seq))
+	what := regular
+	if line.Has("directory") {
+		what = directory
+	}
+	c.after = c.after.withFile(path, what)
+	c.Inert()
+	c.Print(path + "\n")
+}
