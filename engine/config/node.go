@@ -156,6 +156,15 @@ func (n *Node) Name() string {
 	return n.Key
 }
 
+// Equal reports whether two nodes hold the same value.
+func (n *Node) Equal(other *Node) bool {
+	if n == nil || other == nil {
+		return n == other
+	}
+	return n.Kind == other.Kind && strings.EqualFold(n.Key, other.Key) && n.Text == other.Text &&
+		slices.EqualFunc(n.Items, other.Items, (*Node).Equal)
+}
+
 // File returns the file that holds the node, or nil for a rule compiled into the binary.
 func (n *Node) File() *File {
 	if n == nil {

@@ -18,6 +18,7 @@ type wrapper struct {
 	query  string // flags with which it runs nothing
 	env    bool   // NAME=VALUE may come before the command
 	joined bool   // the operands are joined into a script
+	npm    bool   // the command is a package, perhaps with a version
 	loose  bool   // its exit status is not the command's
 }
 
@@ -47,8 +48,8 @@ var wrappers = []wrapper{
 	{names: " uv poetry pipenv pdm hatch rye pixi ", sub: " run ", flags: "with= p|python= project= directory= extra= group= env-file= e|environment=", dir: "directory"},
 	{names: " conda mamba micromamba ", sub: " run ", flags: "n|name= p|prefix= cwd=", dir: "cwd"},
 	{names: " bundle rbenv pyenv asdf ", sub: " exec "},
-	{names: " npx bunx pnpx ", flags: "p|package= c|call= w|workspace=", script: "call"},
-	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call"},
+	{names: " npx bunx pnpx ", flags: "p|package= c|call= w|workspace=", script: "call", npm: true},
+	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call", npm: true},
 }
 
 // unwrap finds what a wrapper, a shell, xargs or find would run.
@@ -101,6 +102,9 @@ func (w *wrapper) unwrap(c *Command) {
 	words = words[min(skip, len(words)):]
 	if w.env {
 		words = takeEnv(&n, line, words)
+	}
+	if w.npm && len(words) > 0 && strings.LastIndexByte(words[0], '@') > 0 {
+		words = append([]string{words[0][:strings.LastIndexByte(words[0], '@')]}, words[1:]...)
 	}
 	if script, ok := line.Value(w.script); ok {
 		n.Script = script

@@ -100,7 +100,7 @@ func (c *Command) write(word, what string) {
 		}
 	}
 	for _, match := range matches[:min(len(matches), 1000)] {
-		c.after = c.after.withFile(match, what)
+		c.Writes, c.after = append(c.Writes, match), c.after.withFile(match, what)
 	}
 }
 

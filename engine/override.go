@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// Variables that people and agents set.
+const (
+	OverrideVar = "STEER_OVERRIDE" // "RULE: REASON", one to a line
+	SkipVar     = "STEER_SKIP"     // names of rules and jobs, or "all"; heeded at the git layer only
+	SessionVar  = "STEER_SESSION"  // what `in: session` means
+)
+
+// Variables by which one check tells later checks of the same command what it has settled.
+const (
+	loggedVar = "STEER_LOGGED" // overrides that are in the audit log already
+	provenVar = "STEER_PROVEN" // events that the script causes before it needs them
+)
+
+const overrideMarker = "steering-override"
+
+// override lifts one rule, and the rules of its family.
+type override struct{ rule, reason string }
+
+// parseOverride reads "RULE: REASON" or "RULE — REASON", with any dash. The reason is "" if none was given.
+func parseOverride(text string) override {
+	separator := func(r rune) bool {
+		return unicode.IsSpace(r) || r == ':' || r == '−' || r != '-' && unicode.Is(unicode.Pd, r)
+	}
+	text = strings.TrimLeftFunc(text, separator)
+	end := strings.IndexFunc(text, separator)
+	if end < 0 {
+		end = len(text)
+	}
+	rule, _, _ := strings.Cut(text[:end], "@")
+	reason := strings.TrimSpace(strings.TrimLeftFunc(text[end:], func(r rune) bool { return r == '-' || separator(r) }))
+	if reason == reasonPlaceholder || !strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+		reason = ""
+	}
+	return override{rule, reason}
+}
+
+func parseComment(comment string) override {
+	_, text, _ := strings.Cut(comment, overrideMarker)
+	return parseOverride(text)
+}
+
+// covers reports whether a name, as given in an override or in STEER_SKIP, stands for the rule.
+func (e *Engine) covers(name string, r *Rule) bool {
+	return strings.EqualFold(name, r.Name) || strings.EqualFold(name, r.family) ||
+		slices.ContainsFunc(e.Rules, func(other *Rule) bool { return other.family == r.family && strings.EqualFold(other.Name, name) })
+}
+
+// overrideFor finds the override that applies to an action. A comment is spent on the first line of
+// the script that needs it. The hint says why an override that was offered does not count.
+func (c *Check) overrideFor(r *Rule, a *Action) (reason, hint string) {
+	consider := func(o override, spent bool) bool {
+		switch {
+		case o.rule == "" || !c.Engine.covers(o.rule, r):
+		case !r.Overridable:
+			hint = "This rule cannot be overridden."
+		case o.reason == "":
+			hint = "The override was ignored because it gives no reason."
+		case spent:
+			hint = "An override comment covers one command, and an earlier line has used this one."
+		default:
+			reason, hint = o.reason, ""
+		}
+		return reason != ""
+	}
+	variable := c.Getenv(OverrideVar)
+	if cmd := a.Command; cmd != nil {
+		variable = cmd.Getenv(OverrideVar)
+		for i, comment := range cmd.Comments {
+			key := spending{i, comment}
+			line, used := c.spent[key]
+			if consider(parseComment(comment), used && line != cmd.Line) {
+				c.spent[key] = cmd.Line
+				return reason, ""
+			}
+		}
+	}
+	for line := range strings.Lines(variable) {
+		if consider(parseOverride(line), false) {
+			break
+		}
+	}
+	return reason, hint
+}
+
+type spending struct {
+	index   int
+	comment string
+}
+
+// Skips reports whether a value of STEER_SKIP lists a name, or is "all".
+func Skips(list, name string) bool {
+	return slices.ContainsFunc(skipNames(list), func(item string) bool { return strings.EqualFold(item, name) || strings.EqualFold(item, "all") })
+}
+
+func skipNames(list string) []string {
+	names := strings.Split(list, ",")
+	for i, name := range names {
+		names[i] = strings.TrimSpace(name)
+	}
+	return names
+}
+
+func (c *Check) skipped(r *Rule) bool {
+	list := c.Getenv(SkipVar)
+	return c.Layer == GitLayer && list != "" &&
+		(Skips(list, r.Name) || slices.ContainsFunc(skipNames(list), func(name string) bool { return c.Engine.covers(name, r) }))
+}

@@ -1,0 +1,146 @@
+package engine
+
+import (
+	"strings"
+	"time"
+
+	"github.com/dlclark/regexp2"
+
+	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/engine/shell"
+)
+
+const (
+	matchTimeout = 150 * time.Millisecond
+	// matchBudget is the time that one pattern gets over all the commands of a check.
+	matchBudget = 300 * time.Millisecond
+)
+
+// pattern is a regular expression that is compiled only for text that holds its literal prefix.
+type pattern struct {
+	source   string
+	options  regexp2.RegexOptions
+	literal  string
+	anchored bool
+	compiled *regexp2.Regexp
+}
+
+// patterns match if any of them does.
+type patterns []*pattern
+
+func (e *Engine) patterns(arg *config.Node, options regexp2.RegexOptions) patterns {
+	if arg == nil {
+		return nil
+	}
+	if arg.Kind == config.Map {
+		arg.Entries("pattern", "onUnknown")
+		arg.Problemf("%s needs a pattern", arg.Name())
+		return nil
+	}
+	var list patterns
+	for _, item := range arg.List() {
+		p := &pattern{source: item.Str(), options: options | regexp2.RE2}
+		p.literal, p.anchored = literalPrefix(p.source)
+		if list = append(list, p); !e.validates(item) || item.Kind != config.Scalar {
+			continue
+		}
+		if p.source == "" {
+			item.Problemf("the pattern is empty; write . to match anything")
+		} else if strings.Contains(p.source, "\b") {
+			item.Problemf(`the pattern holds a backspace, which is what \b means in double quotes; use single quotes, or write \\b`)
+		} else if err := p.compile(); err != nil {
+			item.Problemf("bad pattern: %s", strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+		}
+	}
+	if len(list) == 0 {
+		arg.Problemf("%s has no pattern, so it can never match", arg.Name())
+	}
+	return list
+}
+
+// literalPrefix returns text that every match starts with, and whether that is at the start of the input.
+func literalPrefix(source string) (literal string, anchored bool) {
+	depth := 0
+	for i := 0; i < len(source); i++ {
+		switch source[i] {
+		case '\\':
+			i++
+		case '(':
+			depth++
+		case ')':
+			depth--
+		case '[', '#': // either can hide a parenthesis from this count
+			if strings.Contains(source[i:], "|") {
+				return "", false
+			}
+		case '|':
+			if depth <= 0 {
+				return "", false
+			}
+		}
+	}
+	source, anchored = strings.CutPrefix(source, "^")
+	source = strings.TrimPrefix(source, `\b`)
+	end := strings.IndexFunc(source, func(r rune) bool { return r > '~' || strings.ContainsRune(`\.+*?()[]{}^$`, r) })
+	if end < 0 {
+		return source, anchored
+	}
+	if end > 0 && strings.IndexByte("*?{", source[end]) >= 0 {
+		end--
+	}
+	return source[:end], anchored
+}
+
+func (p *pattern) compile() (err error) {
+	if p.compiled, err = regexp2.Compile(p.source, p.options); err == nil {
+		p.compiled.MatchTimeout = matchTimeout
+	}
+	return err
+}
+
+// match is Unknown if the pattern runs out of time.
+func (p *pattern) match(c *Check, text string) Truth {
+	if p.anchored && !strings.HasPrefix(text, p.literal) || !strings.Contains(text, p.literal) {
+		return False
+	}
+	if p.compiled == nil && p.compile() != nil || c.matchTime[p] > matchBudget {
+		return Unknown
+	}
+	start := time.Now()
+	matched, err := p.compiled.MatchString(text)
+	if err != nil {
+		c.matchTime[p] = 2 * matchBudget
+		return Unknown
+	}
+	if spent := time.Since(start); spent > 200*time.Microsecond { // only backtracking is this slow
+		c.matchTime[p] += spent
+	}
+	return TruthOf(matched)
+}
+
+func (ps patterns) match(c *Check, texts ...string) Truth {
+	answer := False
+	for _, p := range ps {
+		for _, text := range texts {
+			if answer = answer.Or(p.match(c, text)); answer == True {
+				return True
+			}
+		}
+	}
+	return answer
+}
+
+// matchValue is Unknown for a value that is partly unknown, unless its known parts already match.
+func (ps patterns) matchValue(c *Check, value string) Truth {
+	if value == shell.Unknown {
+		return Unknown
+	}
+	return ps.match(c, value).Or(uncertainty(value))
+}
+
+func uncertainty(text string) Truth {
+	if shell.Known(text) {
+		return False
+	}
+	return Unknown
+}

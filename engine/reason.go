@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"text/template"
+	"unicode"
+
+	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/engine/shell"
+)
+
+// factNames lists what a reason may mention, for the given kinds of action.
+func (e *Engine) factNames(kinds []string) []string {
+	names := []string{"cwd", "command", "program", "inherited"}
+	for _, kind := range e.kinds {
+		if slices.Contains(kinds, kind.Name) {
+			names = slices.Concat(names, kind.Facts, kind.Booleans)
+		}
+	}
+	for _, p := range e.plugins {
+		names = slices.AppendSeq(names, maps.Keys(p.Facts))
+	}
+	return names
+}
+
+func title(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
+
+// render fills in a template, in which each fact can be written .name or .Name.
+func render(out io.Writer, text string, names []string, fact func(string) string) error {
+	data := map[string]string{}
+	for _, name := range names {
+		if strings.Contains(text, "."+name) || strings.Contains(text, "."+title(name)) {
+			data[name] = fact(name)
+			data[title(name)] = data[name]
+		}
+	}
+	parsed, err := template.New("reason").Option("missingkey=error").Funcs(template.FuncMap{"quote": Quote}).Parse(text)
+	if err != nil {
+		return err
+	}
+	return parsed.Execute(out, data)
+}
+
+func (e *Engine) checkReason(r *Rule, n *config.Node) {
+	if !strings.Contains(r.Reason, "{{") {
+		return
+	}
+	names := e.factNames(r.on)
+	if r.inherited == "" {
+		names = slices.DeleteFunc(names, func(name string) bool { return name == "inherited" })
+	}
+	for _, sample := range []string{"", "x"} { // to reach both sides of an if
+		err := render(io.Discard, r.Reason, names, func(string) string { return sample })
+		if err == nil {
+			continue
+		}
+		if _, key, ok := strings.Cut(err.Error(), `no entry for key "`); ok {
+			for i, name := range names {
+				names[i] = title(name)
+			}
+			n.Unknown("fact in the reason", strings.TrimSuffix(key, `"`), names)
+		} else {
+			n.Problemf(`bad template in the reason: %s; write {{"{{"}} for literal braces`, strings.TrimPrefix(err.Error(), "template: reason:"))
+		}
+		return
+	}
+}
+
+// reason renders a rule's reason for an action. A fact that is wholly unknown is empty there.
+func (r *Rule) reason(a *Action, text string) string {
+	if !strings.Contains(text, "{{") {
+		return strings.TrimSpace(text)
+	}
+	var out strings.Builder
+	err := render(&out, text, a.Check.Engine.factNames(r.on), func(name string) string {
+		if name == "inherited" && text != r.inherited {
+			return r.reason(a, r.inherited)
+		}
+		if value, _ := a.Fact(name); value != shell.Unknown {
+			return clip(shell.Show(value), 2000)
+		}
+		return ""
+	})
+	if err != nil {
+		return fmt.Sprintf("%s (the reason could not be filled in: %v)", text, err)
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// Quote makes text one shell word, for a message that suggests a command. Reasons have it as `quote`.
+func Quote(text string) string {
+	quoted, err := syntax.Quote(text, syntax.LangBash)
+	if err != nil {
+		return "''"
+	}
+	return quoted
+}
+
+// Printable makes control characters visible, so that text from a user cannot drive a terminal. Newlines and tabs stay.
+func Printable(text string) string {
+	var out strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			out.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+func clip(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit], "") + "…"
+}
