@@ -1,0 +1,135 @@
+package defaults
+
+import (
+	"cmp"
+	"os"
+	"os/user"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/argv"
+	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/engine/shell"
+)
+
+var rmSpec = argv.Spec{Flags: "r|R|recursive f|force i I interactive? d|dir v|verbose one-file-system no-preserve-root preserve-root?"}
+
+// deletes compiles `deletes: root` and `deletes: home`.
+func deletes(arg *config.Node) engine.Test {
+	root := arg.OneOf("place", "root", "home") == "root"
+	return func(a *engine.Action) engine.Truth {
+		return engine.TruthOf(slices.ContainsFunc(emptied(a.Command), func(dir string) bool {
+			if root {
+				return dir == "/"
+			}
+			return holdsHome(dir, a.Check.Getenv("HOME"))
+		}))
+	}
+}
+
+func holdsHome(dir, home string) bool {
+	if home == "" {
+		if account, err := user.Current(); err == nil {
+			home = account.HomeDir
+		}
+	}
+	if home = physical(filepath.Clean(home)); dir == "/" || !filepath.IsAbs(home) {
+		return false
+	}
+	// Clearing the temporary directory is routine, even with a throwaway home inside it.
+	return dir == home || shell.Within(home, dir) && dir != physical(os.TempDir())
+}
+
+// emptied returns the directories that a command removes or empties, with links resolved.
+func emptied(cmd *shell.Command) []string {
+	if cmd == nil {
+		return nil
+	}
+	var words []string
+	if search := parseFind(cmd); search.deletes && !search.filtered {
+		words = search.roots
+	} else if cmd.Name == "rm" || cmd.Name == "grm" {
+		if line := rmSpec.Parse(cmd.Args[1:]); line.Has("recursive") {
+			words = line.Operands
+		}
+	}
+	var dirs []string
+	for _, word := range words {
+		path := cmd.Path(word)
+		if word == "" || !shell.Known(path) {
+			continue
+		}
+		// Without a trailing slash, rm removes a link and not what it points to.
+		follows := strings.HasSuffix(word, "/") || strings.HasSuffix(word, ".")
+		for cmd.IsGlob(word) && matchesEverything(filepath.Base(path)) {
+			path, follows = filepath.Dir(path), true
+		}
+		if follows {
+			dirs = append(dirs, physical(path))
+		} else {
+			dirs = append(dirs, filepath.Join(physical(filepath.Dir(path)), filepath.Base(path)))
+		}
+	}
+	return dirs
+}
+
+// matchesEverything reports whether a pattern takes every visible name, or every hidden one.
+func matchesEverything(glob string) bool {
+	return strings.Contains(glob, "*") && slices.ContainsFunc([][]string{{"bin", "usr", "Documents"}, {".ssh", ".config", ".bashrc"}},
+		func(names []string) bool {
+			return !slices.ContainsFunc(names, func(name string) bool {
+				matched, _ := filepath.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
+				return !matched
+			})
+		})
+}
+
+func physical(path string) string {
+	resolved, _ := filepath.EvalSymlinks(path)
+	return cmp.Or(resolved, path)
+}
+
+// search is what a find command does to what it finds.
+type search struct {
+	roots            []string
+	deletes, changes bool
+	filtered         bool // some test keeps it from matching everything
+}
+
+func parseFind(cmd *shell.Command) search {
+	var s search
+	if cmd.Name != "find" {
+		return s
+	}
+	args := cmd.Args[1:]
+	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) {
+		args = args[1:]
+	}
+	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "(" && args[0] != "!" {
+		s.roots, args = append(s.roots, args[0]), args[1:]
+	}
+	if len(s.roots) == 0 {
+		s.roots = []string{"."}
+	}
+	for i, arg := range args {
+		switch arg {
+		case "-delete":
+			s.deletes, s.changes = true, true
+		case "-exec", "-execdir":
+			if i+1 < len(args) {
+				program := filepath.Base(args[i+1])
+				s.deletes = s.deletes || program == "rm"
+				s.changes = s.deletes || program == "chmod" || program == "mv"
+			}
+			return s
+		case "-mindepth", "-maxdepth", "-depth", "-xdev", "-print":
+		case "-type":
+			s.filtered = s.filtered || i+1 < len(args) && args[i+1] != "f"
+		default:
+			s.filtered = s.filtered || strings.HasPrefix(arg, "-")
+		}
+	}
+	return s
+}

@@ -1,0 +1,163 @@
+package gitplugin
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/argv"
+	"github.com/steer/steer/engine/shell"
+	"github.com/steer/steer/gitplugin/repo"
+)
+
+// settings returns a config key's values, the winning one last. The only value is Unknown if git cannot tell.
+func (v *view) settings(key string) []string {
+	key = repo.ConfigKey(key)
+	source := v.disk
+	if source == nil {
+		source = engine.Memo(v.action.Check, "git.global", func() *repo.Repo { return &repo.Repo{} })
+	}
+	values, err := source.Config(key)
+	if err != nil {
+		values = []string{shell.Unknown}
+	}
+	if set := cmp.Or(v.fact(configFact+v.common+":"+key), v.fact(configFact+":"+key)); set == "-" {
+		values = nil
+	} else if set != "" {
+		values = append(slices.Clip(values), strings.TrimPrefix(set, "="))
+	}
+	for _, s := range v.passedSettings() {
+		if s.key == key {
+			values = append(slices.Clip(values), s.value)
+		}
+	}
+	return values
+}
+
+func (v *view) setting(key string) string {
+	if values := v.settings(key); len(values) > 0 {
+		return values[len(values)-1]
+	}
+	return ""
+}
+
+func (v *view) enabled(key string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(v.setting(key)))
+}
+
+type setting struct{ key, value string }
+
+// passedSettings are those that the script gives this one command, through variables or git's own flags.
+func (v *view) passedSettings() []setting {
+	if v.cmd == nil {
+		return nil
+	}
+	var passed []setting
+	add := func(pair string) {
+		key, value, hasValue := strings.Cut(pair, "=")
+		if !hasValue {
+			value = "true"
+		}
+		passed = append(passed, setting{repo.ConfigKey(key), value})
+	}
+	for name, value := range v.cmd.Exports() {
+		if n, ok := strings.CutPrefix(name, "GIT_CONFIG_KEY_"); ok && value != v.action.Check.Getenv(name) {
+			add(value + "=" + v.cmd.Getenv("GIT_CONFIG_VALUE_"+n))
+		} else if name == "GIT_CONFIG_PARAMETERS" {
+			for pair := range strings.SplitSeq(strings.Trim(value, "' "), "' '") {
+				add(strings.Replace(pair, "'='", "=", 1))
+			}
+		}
+	}
+	for _, flag := range globalFlags(v.line).Flags {
+		if flag.Is("c") {
+			add(flag.Value)
+		} else if key, variable, _ := strings.Cut(flag.Value, "="); flag.Is("config-env") {
+			add(key + "=" + v.cmd.Getenv(variable))
+		}
+	}
+	return passed
+}
+
+// configChange returns what a `git config` command sets or removes. The value is "-" for a removal, else starts with "=".
+func configChange(line *argv.Line) (key, value string) {
+	verb, operands := "", line.Operands
+	if len(operands) > 0 && !strings.Contains(operands[0], ".") && !line.Has("remove-section", "rename-section") {
+		verb, operands = operands[0], operands[1:]
+	}
+	switch {
+	case len(operands) == 0:
+	case verb == "unset" || line.Has("unset", "unset-all"):
+		return repo.ConfigKey(operands[0]), "-"
+	case len(operands) > 1 && (verb == "set" || verb == "") &&
+		!line.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "rename-section"):
+		return repo.ConfigKey(operands[0]), "=" + operands[1]
+	}
+	return "", ""
+}
+
+// SkipsHooks reports whether a git command would go around its hooks, or point git at other ones.
+func SkipsHooks(a *engine.Action) bool {
+	if a.Program() != "git" {
+		return false
+	}
+	const hooksPath = "core.hookspath"
+	line := a.Line()
+	switch subcommand(line) {
+	case "commit", "push", "merge", "pull", "am", "rebase", "cherry-pick", "revert":
+		if line.Has("dry-run") {
+			return false
+		}
+		v := view{action: a, cmd: a.Command, line: line}
+		return line.Has("no-verify") || slices.ContainsFunc(v.passedSettings(), func(s setting) bool { return s.key == hooksPath })
+	case "config":
+		key, _ := configChange(line)
+		if line.Has("remove-section", "rename-section") || strings.HasSuffix(line.Operand(0), "-section") {
+			return slices.ContainsFunc(line.Operands, func(section string) bool {
+				return strings.EqualFold(section, "core") || strings.HasPrefix(strings.ToLower(section), "includeif.gitdir:")
+			})
+		}
+		// steer's own hooks may be set through an include.
+		return key == hooksPath || strings.HasPrefix(key, "includeif.gitdir:") && strings.Contains(key, ".git")
+	}
+	return false
+}
+
+// upstream returns the short name of the branch's upstream. It is Unknown if there is none.
+func (v *view) upstream() string {
+	branch := v.branch()
+	if !shell.Known(branch) {
+		return shell.Unknown
+	}
+	remote, merge := v.setting("branch."+branch+".remote"), v.setting("branch."+branch+".merge")
+	if remote == "" || merge == "" || !shell.Known(remote+merge) {
+		return shell.Unknown
+	}
+	return strings.TrimPrefix(remote+"/"+strings.TrimPrefix(merge, heads), "./")
+}
+
+func (v *view) set(key, value string) {
+	v.cmd.Set(configFact+v.common+":"+repo.ConfigKey(key), value)
+}
+
+func (v *view) setUpstream(branch, remote, name string) {
+	v.set("branch."+branch+".remote", "="+remote)
+	v.set("branch."+branch+".merge", "="+heads+name)
+}
+
+// previous returns the branch that was checked out n checkouts ago.
+func (v *view) previous(n int) string {
+	if branch := v.fact(previousFact + v.tree); branch != "" && n == 1 {
+		return branch
+	}
+	if v.fresh || v.fact(previousFact+v.tree) != "" {
+		return shell.Unknown
+	}
+	ref, err := v.disk.Git("rev-parse", "--symbolic-full-name", "@{-"+strconv.Itoa(n)+"}")
+	if branch, ok := strings.CutPrefix(ref, heads); ok && err == nil {
+		return branch
+	}
+	return shell.Unknown
+}
