@@ -25,7 +25,6 @@ type Request struct {
 	Zsh        bool
 	Background bool // the agent itself runs the script in the background and collects its output
 
-	Only  *Rule      // if set, no other rule is tried
 	Trace func(Step) // if set, is told how the verdict comes about
 }
 
@@ -139,6 +138,17 @@ func (e *Engine) Script(script string, req Request) (v *Verdict) {
 	return v
 }
 
+// Example judges a script by one rule alone, at the agent layer whatever the rule's own layers.
+// A shipped rule is tried as it was shipped: with no exemptions, and the default protected branches.
+func (e *Engine) Example(r *Rule, script string, req Request) *Verdict {
+	alone, rule := *e, *r
+	rule.layers, alone.Rules = []Layer{AgentLayer}, []*Rule{&rule}
+	if r.Shipped() {
+		rule.exemptions, alone.protected = nil, defaultProtected
+	}
+	return alone.Script(script, req)
+}
+
 // Judge judges actions that come from no script: those of a git hook or of an agent's file tool.
 func (e *Engine) Judge(actions []*Action, req Request) (v *Verdict) {
 	c := e.newCheck(req)
@@ -195,9 +205,6 @@ func (c *Check) judge(actions []*Action) {
 		c.trace(Step{Action: a})
 	}
 	for _, r := range c.Engine.Rules {
-		if c.Only != nil && r != c.Only {
-			continue
-		}
 		for _, a := range actions {
 			if block := c.try(r, a); block != nil {
 				c.verdict.Block = cmp.Or(c.verdict.Block, block)

@@ -21,6 +21,8 @@ var topKeys = []string{
 	"disabledRules", "disabledPlugins", "disableDefaults", "defaultNoOverride",
 }
 
+var defaultProtected = []string{"main", "master", "mainline", "trunk"}
+
 // configVersion is the format of config files. A file without a version has this one.
 const configVersion = 1
 
@@ -140,7 +142,7 @@ func (e *Engine) protect(l layers) {
 		}
 		return globs
 	}
-	inherited := read(l.user, []string{"main", "master", "mainline", "trunk"})
+	inherited := read(l.user, defaultProtected)
 	e.protected = read(l.project, inherited)
 	if l.pending != nil {
 		for _, glob := range read(l.pending, inherited) {
@@ -245,12 +247,7 @@ func (e *Engine) tighten(pending *config.File, at int, strict bool) {
 // loosened returns the rules in force that a name in disabledRules or an exemption may relax.
 // A shipped rule's name also stands for its shipped variants.
 func (e *Engine) loosened(l layers, n *config.Node, pinned []string) []*Rule {
-	var names []string
-	for _, p := range e.plugins {
-		for _, rule := range p.Rules.List() {
-			names = append(names, rule.Get("name").Str())
-		}
-	}
+	names := e.ShippedNames()
 	for _, rule := range l.tightening("rules") {
 		if name := rule.Get("name"); name != nil {
 			names = append(names, name.Text)

@@ -111,6 +111,17 @@ func (e *Engine) Enabled(plugin string) bool { return slices.Contains(e.enabled,
 // ProtectedBranches returns the configured globs, or the default names.
 func (e *Engine) ProtectedBranches() []string { return e.protected }
 
+// ShippedNames returns the names of every plugin's and pack's rules, in force or not.
+func (e *Engine) ShippedNames() []string {
+	var names []string
+	for _, p := range e.plugins {
+		for _, rule := range p.Rules.List() {
+			names = append(names, rule.Get("name").Str())
+		}
+	}
+	return names
+}
+
 // Hooks returns the git hooks that report an action which some rule in force judges.
 func (e *Engine) Hooks() []string {
 	var hooks []string

@@ -95,10 +95,9 @@ func (e *Engine) base(extends *config.Node) *config.Node {
 	if extends == nil {
 		return nil
 	}
-	var names []string
 	for _, p := range e.plugins {
 		for _, n := range p.Rules.List() {
-			if names = append(names, n.Get("name").Str()); !strings.EqualFold(names[len(names)-1], extends.Text) {
+			if !strings.EqualFold(n.Get("name").Str(), extends.Text) {
 				continue
 			}
 			if inherited := e.base(n.Get("extends")); inherited != nil {
@@ -107,6 +106,6 @@ func (e *Engine) base(extends *config.Node) *config.Node {
 			return n
 		}
 	}
-	extends.OneOf("shipped rule", names...)
+	extends.OneOf("shipped rule", e.ShippedNames()...)
 	return nil
 }

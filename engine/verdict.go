@@ -84,6 +84,15 @@ func (v *Verdict) Message(what string) string {
 	return text
 }
 
+// Complaints returns the warnings about the config and about this check, one to a line, or "".
+func (v *Verdict) Complaints() string {
+	text := v.check.Engine.Complaints()
+	for _, warning := range v.Warnings {
+		text += "steer: warning: " + Printable(warning) + "\n"
+	}
+	return text
+}
+
 // Record writes the verdict to the journal: the block and the event its rule records, or else each
 // override, skip and warning. Via names the caller. A plain allow writes nothing.
 func (v *Verdict) Record(via string) error {

@@ -44,6 +44,9 @@ func (f *File) Get(key string) *Node {
 	return f.Root.Get(key)
 }
 
+// Text returns the file's content as UTF-8, without a byte order mark.
+func (f *File) Text() string { return string(f.text) }
+
 // Parse decodes YAML, TOML or JSON, chosen by the path's extension.
 func Parse(path string, data []byte) *File {
 	f := emptyFile(path)

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/shell"
+)
+
+func (a *app) explainCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "explain COMMAND",
+		Short: "Show how a command is judged",
+		Long: "Show each command found in a script, with its directory and branch, and why each rule that\n" +
+			"concerns it fired or did not. Nothing is run. With -, read the script from standard input.\n" +
+			"Exits 0 whatever the verdict; `steer check` has the verdict as its exit status.",
+		Example: "  steer explain 'git switch main && git commit -m wip'",
+		RunE: func(cmd *cobra.Command, args []string) error {
+			script, err := a.script(cmd, args)
+			if err != nil {
+				return err
+			}
+			e, err := a.open()
+			if err != nil {
+				return err
+			}
+			req := engine.Here(engine.AgentLayer)
+			req.Trace = (&explainer{app: a, style: styled(a.stdout)}).step
+			verdict := e.Script(script, req)
+			a.printf("\n")
+			fmt.Fprint(a.stderr, verdict.Complaints())
+			_ = a.printVerdict(verdict) // its only error is the exit status of check
+			return nil
+		},
+	}
+	cmd.Flags().SetInterspersed(false)
+	return cmd
+}
+
+type explainer struct {
+	*app
+	style   styles
+	current *shell.Command
+}
+
+func (x *explainer) step(s engine.Step) {
+	action := s.Action
+	if action.Command != x.current {
+		x.current = action.Command
+		branch, _ := action.Fact("branch")
+		where := "in " + short(shell.Show(action.Dir)) + ", on branch " + oneLine(shell.Show(branch))
+		if origin := action.Command.Origin; origin != "" {
+			where += ", found in " + oneLine(origin)
+		}
+		x.printf("%s\n  %s\n", x.style.strong(oneLine(action.String())), x.style.faint(where))
+	}
+	switch {
+	case s.Fired:
+		x.printf("  %s %s (%s)\n", x.style.bad("fires "), oneLine(s.Rule.Name), oneLine(s.Why))
+	case s.Rule != nil:
+		x.printf("  %s %s (%s)\n", x.style.good("passes"), oneLine(s.Rule.Name), oneLine(s.Why))
+	case action.Kind != engine.Exec:
+		var facts []string
+		for _, name := range slices.Sorted(maps.Keys(action.Facts)) {
+			if value := action.Facts[name]; value != "" && value != "false" && name != "message" {
+				facts = append(facts, fmt.Sprintf("%s=%.60q", name, shell.Show(value)))
+			}
+		}
+		x.printf("  %s\n", x.style.faint("action "+action.Kind+" "+strings.Join(facts, " ")))
+	}
+}

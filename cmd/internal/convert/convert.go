@@ -1,0 +1,119 @@
+// Package convert turns other tools' config into steer's.
+package convert
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/google/renameio/v2"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/config"
+)
+
+// Result is a converted config.
+type Result struct {
+	Summary string   // such as "3 rules"
+	Left    []string // what could not be carried over, each with the reason
+
+	doc yaml.Node // a mapping
+}
+
+// File converts the config at path. The engine tells which rules steer ships.
+func File(path string, e *engine.Engine) (*Result, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if !strings.EqualFold(filepath.Ext(path), ".json") {
+		return nil, fmt.Errorf("cannot import %s: steer reads pi-steering's JSON rules", path)
+	}
+	return piSteering(config.Parse(path, data), e)
+}
+
+// Into returns the text of an existing config, which may be nil, with the result added. Its comments
+// and values stay, and so an entry that is there already is not added again.
+func (r *Result) Into(existing *config.File) ([]byte, error) {
+	doc := &r.doc
+	if existing != nil {
+		if problems := existing.Problems(); problems != nil {
+			return nil, fmt.Errorf("fix the existing config first:\n%w", problems)
+		}
+		if ext := filepath.Ext(existing.Path); ext != ".yaml" && ext != ".yml" {
+			return nil, fmt.Errorf("import adds to YAML only, and %s is not; move it aside, import, then merge by hand", existing.Path)
+		}
+		var old yaml.Node
+		if err := yaml.Unmarshal([]byte(existing.Text()), &old); err != nil {
+			return nil, err
+		}
+		if len(old.Content) > 0 && old.Content[0].Kind == yaml.MappingNode {
+			r.merge(old.Content[0], doc, "")
+			doc = &old
+		} else { // only comments
+			doc.HeadComment = strings.TrimSpace(strings.TrimPrefix(existing.Text(), "---"))
+		}
+	}
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(doc)
+	return out.Bytes(), err
+}
+
+func (r *Result) merge(old, added *yaml.Node, where string) {
+	switch {
+	case old.Tag == "!!null":
+		*old = *added
+	case old.Kind == yaml.MappingNode && added.Kind == yaml.MappingNode:
+		for pair := range slices.Chunk(added.Content, 2) {
+			if value := entry(old, pair[0].Value); value != nil {
+				r.merge(value, pair[1], pair[0].Value)
+			} else {
+				old.Content = append(old.Content, pair...)
+			}
+		}
+	case old.Kind == yaml.SequenceNode && added.Kind == yaml.SequenceNode:
+		for _, item := range added.Content {
+			if !slices.ContainsFunc(old.Content, func(other *yaml.Node) bool { return identity(other) == identity(item) }) {
+				old.Content = append(old.Content, item)
+			} else if item.Kind == yaml.MappingNode {
+				r.Left = append(r.Left, fmt.Sprintf("%s: %s already has one of that name", identity(item), where))
+			}
+		}
+	case old.Kind == yaml.ScalarNode && added.Kind == yaml.SequenceNode:
+		single := *old
+		*old = yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{&single}}
+		r.merge(old, added, where)
+	case old.Value != added.Value || old.Kind != added.Kind:
+		r.Left = append(r.Left, where+": it is already set to something else")
+	}
+}
+
+func entry(mapping *yaml.Node, key string) *yaml.Node {
+	for pair := range slices.Chunk(mapping.Content, 2) {
+		if mapping.Kind == yaml.MappingNode && strings.EqualFold(pair[0].Value, key) {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+func identity(item *yaml.Node) string {
+	if name := entry(item, "name"); name != nil {
+		return name.Value
+	}
+	return item.Value
+}
+
+// Save writes a config atomically, through a symbolic link if it is one.
+func Save(path string, text []byte) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return renameio.WriteFile(path, text, 0o644)
+}

@@ -1,0 +1,106 @@
+// Package hooks is steer's git layer. For one git hook it checks the actions against the rules,
+// then runs the hook that was there before steer.
+package hooks
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/gitplugin"
+	"github.com/steer/steer/gitplugin/repo"
+)
+
+// Call is git's call of one hook.
+type Call struct {
+	Hook string
+	Args []string
+	Next string // the hook that git would have run without steer; it need not exist
+
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// withInput are the hooks to which git writes on standard input.
+var withInput = []string{"pre-push", "post-rewrite", "reference-transaction"}
+
+// Run returns the exit status for git. An error means that the hook could not do its work, and must fail.
+func Run(e *engine.Engine, call Call) (status int, err error) {
+	var input []byte
+	if slices.Contains(withInput, call.Hook) {
+		if input, err = io.ReadAll(call.Stdin); err != nil {
+			return 1, fmt.Errorf("read the input of %s: %w", call.Hook, err)
+		}
+	}
+	r, err := repo.Here()
+	if err != nil {
+		return 1, err
+	}
+	if passed, err := check(e, r, call, string(input)); !passed {
+		return 1, err
+	}
+	return runNext(r, call, input)
+}
+
+func check(e *engine.Engine, r *repo.Repo, call Call, input string) (passed bool, err error) {
+	actions, err := gitplugin.HookActions(r, call.Hook, call.Args, input)
+	if err != nil {
+		return false, err
+	}
+	verdict := e.Judge(actions, engine.Here(engine.GitLayer))
+	// One commit goes through several hooks. The first speaks about the config; the one that cannot be skipped logs.
+	speaks := call.Hook == "pre-commit" || call.Hook == "pre-push"
+	switch {
+	case verdict.Block != nil && call.Hook == "pre-push":
+		fmt.Fprint(call.Stderr, verdict.Message("The push was blocked, and nothing was sent"))
+	case verdict.Block != nil:
+		fmt.Fprint(call.Stderr, verdict.Message("The commit was blocked and not made"))
+		if advice := gitplugin.BackOut(r, call.Hook, call.Args); advice != "" {
+			fmt.Fprintln(call.Stderr, advice)
+		}
+	case speaks && e.Config.Pending != nil && e.Config.Pending.Problems() == nil:
+		fmt.Fprintln(call.Stderr, "steer:", e.Notice())
+	}
+	if speaks || verdict.Block != nil {
+		fmt.Fprint(call.Stderr, verdict.Complaints())
+	}
+	if verdict.Block != nil || call.Hook != "pre-commit" || r.Rebasing() {
+		if err := verdict.Record(call.Hook); err != nil {
+			fmt.Fprintf(call.Stderr, "steer: warning: %v\n", err)
+		}
+	}
+	return verdict.Block == nil, nil
+}
+
+func runNext(r *repo.Repo, call Call, input []byte) (int, error) {
+	var cmd *exec.Cmd
+	if info, err := os.Stat(call.Next); err == nil && !info.IsDir() && info.Mode()&0o111 != 0 {
+		// Through sh, so that a script with no #! line runs as it does under git.
+		cmd = exec.Command("/bin/sh", slices.Concat([]string{"-c", `exec "$0" "$@"`, call.Next}, call.Args)...)
+	} else if call.Hook == "pre-push" && usesLFS(r) {
+		cmd = exec.Command("git", slices.Concat([]string{"lfs", "pre-push"}, call.Args)...)
+	} else {
+		return 0, nil
+	}
+	if cmd.Stdin, cmd.Stdout, cmd.Stderr = call.Stdin, call.Stdout, call.Stderr; input != nil {
+		cmd.Stdin = bytes.NewReader(input)
+	}
+	err := cmd.Run()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return max(exit.ExitCode(), 1), nil
+	}
+	return 0, err
+}
+
+// usesLFS reports whether git-lfs holds objects here. It cannot add its own hook where steer's already is,
+// and without one a push would go out with pointers to objects that were never uploaded.
+func usesLFS(r *repo.Repo) bool {
+	objects, _ := os.ReadDir(filepath.Join(r.CommonDir, "lfs", "objects"))
+	return len(objects) > 0
+}

@@ -1,0 +1,177 @@
+package install
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/steer/steer/gitplugin/repo"
+)
+
+// Steer never edits, moves or renames a hook that it did not write. Where its hooks' names are free in
+// .git/hooks, it puts them there. Otherwise it keeps them in .git/steer/hooks, points core.hooksPath at that,
+// and each hook goes on to the one that git would have run.
+
+var (
+	// baseHooks are those that steer always runs in.
+	baseHooks = []string{"pre-commit", "prepare-commit-msg", "pre-push"}
+	// commonHooks are passed on whether or not they exist yet. The others are passed on only if they exist at
+	// install time, because git behaves differently, or much more slowly, once they do.
+	commonHooks = []string{
+		"applypatch-msg", "pre-applypatch", "post-applypatch", "pre-merge-commit", "commit-msg", "post-commit",
+		"pre-rebase", "post-checkout", "post-merge", "post-rewrite", "pre-auto-gc", "sendemail-validate",
+	}
+	rareHooks = []string{
+		"reference-transaction", "post-index-change", "push-to-checkout", "pre-receive", "update", "proc-receive",
+		"post-receive", "post-update", "p4-changelist", "p4-prepare-changelist", "p4-post-changelist", "p4-pre-submit",
+	}
+)
+
+// manifest marks a repository as installed, and holds what uninstalling must know.
+type manifest struct {
+	Version      int  `json:"version"`
+	MadeHooksDir bool `json:"madeHooksDir,omitempty"`
+}
+
+func manifestPath(commonDir string) string { return filepath.Join(commonDir, "steer", "install.json") }
+
+func readManifest(r *repo.Repo) manifest {
+	m := manifest{Version: 1}
+	if data, err := os.ReadFile(manifestPath(r.CommonDir)); err == nil {
+		_ = json.Unmarshal(data, &m) // at worst an empty hooks directory is left behind
+	}
+	return m
+}
+
+func installHooks(r *repo.Repo, extra []string, report *Report) error {
+	report.Hooks = slices.Clone(baseHooks)
+	for _, hook := range extra {
+		if !slices.Contains(report.Hooks, hook) {
+			report.Hooks = append(report.Hooks, hook)
+		}
+	}
+	previous, configured, err := previousDir(r)
+	if err != nil {
+		return err
+	}
+	for _, hook := range slices.Concat(baseHooks, commonHooks, rareHooks) {
+		if path := filepath.Join(previous, hook); isForeign(path) && isExecutable(path) {
+			report.Kept = append(report.Kept, path)
+		}
+	}
+
+	m, standard, own := readManifest(r), filepath.Join(r.CommonDir, "hooks"), filepath.Join(r.CommonDir, "steer", "hooks")
+	info, err := os.Lstat(standard)
+	scripts := map[string]string{}
+	if configured || err == nil && !info.IsDir() ||
+		slices.ContainsFunc(report.Hooks, func(hook string) bool { return isForeign(filepath.Join(standard, hook)) }) {
+		for _, hook := range slices.Concat(commonHooks, rareHooks) {
+			if slices.Contains(commonHooks, hook) || isExecutable(filepath.Join(previous, hook)) {
+				scripts[hook] = forwardingScript(hook)
+			}
+		}
+		for _, hook := range report.Hooks {
+			scripts[hook] = chainingScript(hook, report.Binary)
+		}
+		err = inOrder(func() error { return syncScripts(own, scripts) }, func() error { return redirect(r, own) },
+			func() error { return syncScripts(standard, nil) })
+	} else {
+		m.MadeHooksDir = m.MadeHooksDir || err != nil
+		for _, hook := range report.Hooks {
+			scripts[hook] = plainScript(hook, report.Binary)
+		}
+		err = inOrder(func() error { return syncScripts(standard, scripts) }, func() error { return removeRedirect(r) },
+			func() error { return os.RemoveAll(own) })
+	}
+	if err != nil {
+		return err
+	}
+	report.Gaps = HookGaps(r, report.Hooks)
+	data, err := json.Marshal(m)
+	if err != nil {
+		return err
+	}
+	return writeFile(manifestPath(r.CommonDir), append(data, '\n'), 0o644)
+}
+
+// inOrder stops at the first step that fails, so that the old hooks go only once the new ones work.
+func inOrder(steps ...func() error) error {
+	for _, step := range steps {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func removeHooks(r *repo.Repo) error {
+	standard := filepath.Join(r.CommonDir, "hooks")
+	if err := errors.Join(removeRedirect(r), syncScripts(standard, nil)); err != nil {
+		return err
+	}
+	if readManifest(r).MadeHooksDir {
+		_ = os.Remove(standard) // it stays if someone has added a hook
+	}
+	return os.RemoveAll(filepath.Join(r.CommonDir, "steer"))
+}
+
+// syncScripts makes steer's hooks in dir exactly those given.
+func syncScripts(dir string, scripts map[string]string) error {
+	for hook, script := range scripts {
+		if err := writeFile(filepath.Join(dir, hook), []byte(script), 0o755); err != nil {
+			return err
+		}
+	}
+	entries, _ := os.ReadDir(dir) // a missing directory holds no hooks
+	for _, entry := range entries {
+		if path := filepath.Join(dir, entry.Name()); scripts[entry.Name()] == "" && isOwn(path) {
+			if err := remove(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func isForeign(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist) && !isOwn(path)
+}
+
+func isExecutable(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
+}
+
+// HookGaps says, for each work tree, which of the hooks git would not run steer in.
+func HookGaps(r *repo.Repo, hooks []string) []string {
+	list, err := r.Git("worktree", "list", "--porcelain", "-z")
+	if err != nil {
+		list = "worktree " + r.WorkTree
+	}
+	var gaps []string
+	for field := range strings.SplitSeq(list, "\x00") {
+		root, ok := strings.CutPrefix(field, "worktree ")
+		if !ok {
+			continue
+		}
+		tree, err := repo.Find(root, "", "")
+		if err != nil {
+			continue // it has been deleted
+		}
+		dir, err := tree.Git("rev-parse", "--path-format=absolute", "--git-path", "hooks")
+		missing := slices.DeleteFunc(slices.Clone(hooks), func(hook string) bool {
+			return err == nil && isOwn(filepath.Join(dir, hook)) && isExecutable(filepath.Join(dir, hook))
+		})
+		if len(missing) > 0 {
+			gaps = append(gaps, fmt.Sprintf("in %s git takes its hooks from %s, where steer has no %s; "+
+				"`git config --show-origin core.hooksPath` there shows the setting to remove", root, dir, strings.Join(missing, ", ")))
+		}
+	}
+	return gaps
+}

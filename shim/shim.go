@@ -1,0 +1,106 @@
+// Package shim stands in for bash and zsh: it judges a -c script, then becomes the real shell.
+package shim
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/shell"
+)
+
+// The shim's own exit statuses. Any other is the real shell's.
+const (
+	ExitBlocked = 126
+	ExitNoShell = 127
+)
+
+// Blocked is how a block at the agent layer says what happened.
+const Blocked = "The command was blocked, and no part of it was run"
+
+const via = "shim"
+
+// Shell returns the shell that a program called argv0 stands in for, or "".
+func Shell(argv0 string) string {
+	switch name := strings.TrimPrefix(filepath.Base(argv0), "-"); name {
+	case "bash", "zsh":
+		return name
+	}
+	return ""
+}
+
+// Run acts as the shell that args[0] names. For an allowed script it replaces the process, and so does not
+// return, unless an observer needs the exit status.
+func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (status int) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			fmt.Fprint(stderr, engine.Failure(cause).Message(engine.AgentLayer, Blocked))
+			status = ExitBlocked
+		}
+	}()
+	name := Shell(args[0])
+	verdict := &engine.Verdict{}
+	if inv := shell.ParseInvocation(args[1:]); inv.Inline && !inv.NoExec && len(inv.Operands) > 0 {
+		req := engine.Here(engine.AgentLayer)
+		req.Params, req.Zsh = inv.Operands[1:], name == "zsh"
+		if verdict = judge(engine.Open(plugins()), inv.Operands[0], req, stderr); verdict.Block != nil {
+			return ExitBlocked
+		}
+	}
+
+	path, guard := findShell(name, args)
+	if path == "" {
+		fmt.Fprintf(stderr, "steer: no real %s is on PATH; add the directory that holds it\n", name)
+		return ExitNoShell
+	}
+	env := WithEnv(os.Environ(), append(verdict.Env, guard...)...)
+	var err error
+	if len(verdict.Events) == 0 {
+		err = syscall.Exec(path, args, env)
+	} else if status, err = supervise(path, args, env); err == nil {
+		if status == 0 {
+			warn(stderr, verdict.Succeeded(via))
+		}
+		return status
+	}
+	fmt.Fprintf(stderr, "steer: cannot run %s: %v\n", path, err)
+	return ExitNoShell
+}
+
+func judge(e *engine.Engine, script string, req engine.Request, stderr io.Writer) *engine.Verdict {
+	verdict := e.Script(script, req)
+	if verdict.Block != nil {
+		fmt.Fprint(stderr, verdict.Message(Blocked))
+	}
+	if text := verdict.Complaints(); text != "" {
+		fmt.Fprint(stderr, text)
+	}
+	warn(stderr, verdict.Record(via))
+	return verdict
+}
+
+// warn reports a journal that cannot be written, which changes no verdict.
+func warn(stderr io.Writer, err error) {
+	if err != nil {
+		fmt.Fprintf(stderr, "steer: warning: %v\n", err)
+	}
+}
+
+// WithEnv returns env with each NAME=VALUE set, in place of any value it had.
+func WithEnv(env []string, pairs ...string) []string {
+	for _, pair := range pairs {
+		name := pair[:strings.IndexByte(pair, '=')+1]
+		kept := make([]string, 0, len(env)+1)
+		for _, old := range env {
+			if !strings.HasPrefix(old, name) {
+				kept = append(kept, old)
+			}
+		}
+		env = append(kept, pair)
+	}
+	return env
+}
