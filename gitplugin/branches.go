@@ -91,7 +91,7 @@ func (v *view) switchTo(target string) {
 		v.moveTo(v.previous(n))
 		return
 	}
-	switch remote := ""; {
+	switch {
 	case !shell.Known(target):
 	case v.hasRef(heads + target):
 		if v.cmd.Expect(shell.Succeeds); v.checkedOutElsewhere(target) && !v.line.Has("ignore-other-worktrees") {
@@ -100,13 +100,14 @@ func (v *view) switchTo(target string) {
 	case v.hasRef(tags+target) || v.hasRef(remotes+target) || v.disk != nil && v.disk.HasCommit(target):
 		target = shell.Unknown
 	default:
-		if remote = v.remoteWith(target); remote != "" {
+		switch remote := v.remoteWith(target); {
+		case remote != "":
 			v.create(target, remote+"/"+target, false)
-		} else if v.fact(syncedFact+v.common+":fetch") == "" {
+		case v.fact(syncedFact+v.common+":fetch") == "":
 			v.cmd.Expect(shell.Fails)
-		} else if strings.HasPrefix(target, "origin/") || target == "FETCH_HEAD" {
+		case strings.HasPrefix(target, "origin/") || target == "FETCH_HEAD":
 			target = shell.Unknown
-		} else {
+		default:
 			v.setTip(heads+target, tip{base: shell.Unknown})
 		}
 	}

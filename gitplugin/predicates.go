@@ -48,7 +48,8 @@ func IsProtected(a *engine.Action, branch string) engine.Truth {
 
 func mayMatch(glob, name string) bool {
 	const wild = `*?[]\`
-	start, end := name[:strings.Index(name, shell.Unknown)], name[strings.LastIndex(name, shell.Unknown)+len(shell.Unknown):]
+	known := strings.Split(name, shell.Unknown)
+	start, end := known[0], known[len(known)-1]
 	if !strings.ContainsAny(glob, wild) {
 		return strings.HasPrefix(glob, start) && strings.HasSuffix(glob, end)
 	}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -94,13 +95,8 @@ func warn(stderr io.Writer, err error) {
 func WithEnv(env []string, pairs ...string) []string {
 	for _, pair := range pairs {
 		name := pair[:strings.IndexByte(pair, '=')+1]
-		kept := make([]string, 0, len(env)+1)
-		for _, old := range env {
-			if !strings.HasPrefix(old, name) {
-				kept = append(kept, old)
-			}
-		}
-		env = append(kept, pair)
+		env = slices.DeleteFunc(slices.Clone(env), func(old string) bool { return strings.HasPrefix(old, name) })
+		env = append(env, pair)
 	}
 	return env
 }
