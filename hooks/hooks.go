@@ -23,6 +23,9 @@ type Call struct {
 	Args []string
 	Next string // the hook that git would have run without steer; it need not exist
 
+	// RulesOnly is for a git whose hooks were switched off: no job runs, and no other hook.
+	RulesOnly bool
+
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 }
@@ -44,6 +47,9 @@ func Run(e *engine.Engine, call Call) (status int, err error) {
 	}
 	if passed, err := check(e, r, call, string(input)); !passed {
 		return 1, err
+	}
+	if call.RulesOnly {
+		return 0, nil
 	}
 	return runNext(r, call, input)
 }

@@ -12,7 +12,10 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/defaults"
+	"github.com/steer/steer/githubplugin"
 	"github.com/steer/steer/gitplugin"
+	"github.com/steer/steer/gitplugin/scripts"
+	"github.com/steer/steer/hooks"
 	"github.com/steer/steer/shim"
 )
 
@@ -31,8 +34,9 @@ func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 // shipped lists the plugins of the stock binary, in the order that their rules are tried.
 func shipped() []engine.Plugin {
 	return slices.Concat(
-		[]engine.Plugin{defaults.Plugin(), gitplugin.Plugin()},
+		[]engine.Plugin{defaults.Plugin(), gitplugin.Plugin(), githubplugin.Plugin(), scripts.Plugin(), hooks.Plugin()},
 		gitplugin.Packs(),
+		githubplugin.Packs(),
 	)
 }
 
@@ -105,6 +109,7 @@ func (a *app) root() *cobra.Command {
 		a.uninstallCommand(),
 		a.execCommand(),
 		a.envCommand(),
+		a.runCommand(),
 	)
 	group("config", "Write rules:",
 		a.initCommand(),
@@ -117,6 +122,7 @@ func (a *app) root() *cobra.Command {
 		a.explainCommand(),
 		a.rulesCommand(),
 		a.logCommand(),
+		a.doctorCommand(),
 	)
 	root.AddCommand(a.versionCommand())
 	return root

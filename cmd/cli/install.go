@@ -40,9 +40,6 @@ func workTree() (*repo.Repo, error) {
 	return r, nil
 }
 
-// neededHooks returns the git hooks in which the config gives steer something to do.
-func neededHooks(e *engine.Engine) []string { return e.Hooks() }
-
 func (a *app) install() error {
 	r, err := workTree()
 	if err != nil {
