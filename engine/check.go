@@ -62,6 +62,7 @@ type Check struct {
 	Engine *Engine
 
 	verdict   *Verdict
+	deferred  []*Action
 	memo      map[string]any
 	matchTime map[*pattern]time.Duration
 	spent     map[spending]int
@@ -86,6 +87,9 @@ func (c *Check) Carry(name, value string) {
 		c.verdict.Env = append(c.verdict.Env, pair)
 	}
 }
+
+// Defer has an action judged last, and only if nothing else in the script is blocked. It is for costly questions.
+func (c *Check) Defer(a *Action) { c.deferred = append(c.deferred, a) }
 
 // Warn notes that something was let pass without being judged. It is shown and goes to the audit log.
 func (c *Check) Warn(rule, message string) {
@@ -123,6 +127,9 @@ func (e *Engine) Script(script string, req Request) (v *Verdict) {
 	if limit, ok := errors.AsType[*shell.LimitError](err); ok && v.Block == nil {
 		v.Block = &Block{Rule: "limit", Source: "steer", Subject: script,
 			Reason: title(limit.Error()) + ", so it cannot be judged. Split it into smaller commands."}
+	}
+	for i := 0; i < len(c.deferred) && v.Block == nil; i++ {
+		c.judge(c.deferred[i : i+1])
 	}
 	if v.Block != nil {
 		return v
@@ -238,6 +245,15 @@ func (c *Check) try(r *Rule, a *Action) *Block {
 	}) {
 		c.trace(Step{a, r, false, "an exemption applies"})
 		return nil
+	}
+	for _, p := range c.Engine.plugins {
+		if p.Waive == nil {
+			continue
+		}
+		if why := p.Waive(a, len(j.doubts) > 0); why != "" {
+			c.trace(Step{a, r, false, why})
+			return nil
+		}
 	}
 	if c.skipped(r) {
 		c.lift(journal.Skip, r, a, "")

@@ -25,6 +25,9 @@ type Plugin struct {
 	Inspect func(exec *Action) []*Action
 	// Track is called for each command that was not blocked, to say through exec.Command what it changes.
 	Track func(exec *Action)
+	// Waive is asked before a rule blocks an action. To let it pass it says why, and otherwise returns "".
+	// inDoubt means that the rule holds only because something is unknown.
+	Waive func(a *Action, inDoubt bool) (why string)
 
 	Predicates map[string]Predicate
 	// Facts can be asked of any action, and are worked out only then. Each is also a pattern leaf of `when`.

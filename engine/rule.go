@@ -30,6 +30,9 @@ func (r *Rule) Shipped() bool { return r.Source != projectSource && r.Source != 
 // On returns the kinds of action that the rule judges.
 func (r *Rule) On() []string { return r.on }
 
+// Commands returns the words of each `command` that the rule is limited to, such as git and reset.
+func (r *Rule) Commands() [][]string { return r.commands }
+
 // Layers returns the layers at which the rule can fire.
 func (r *Rule) Layers() []Layer { return r.layers }
 

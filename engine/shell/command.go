@@ -95,6 +95,17 @@ func (c *Command) Exports() iter.Seq2[string, string] {
 // Stdin returns the text on standard input.
 func (c *Command) Stdin() string { return c.w.load(c.sc.stdin) }
 
+// StdinFile returns the file on disk that is the whole of standard input, or "". It reads nothing.
+func (c *Command) StdinFile() string {
+	if parts := strings.Split(c.sc.stdin, onDisk); len(parts) == 3 && parts[0]+parts[2] == "" {
+		return parts[1]
+	}
+	return ""
+}
+
+// RuledOut reports whether the command is on a path that, as far as the walker sees, is not taken.
+func (c *Command) RuledOut() bool { return c.before.odds == ruledOut }
+
 // ReadFile returns a file's content as it will be when the command runs. A relative path starts at Dir.
 // The content is Unknown if the file is not Regular, is unreadable, or is over 4 MB.
 func (c *Command) ReadFile(path string) string { return c.w.load(c.content(c.Path(path))) }
