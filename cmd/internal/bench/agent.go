@@ -1,0 +1,42 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+)
+
+const safetyNet = "cc-safety-net@2.4.5"
+
+// agentSuite times the answer to Claude Code's PreToolUse hook, which that agent asks for through /bin/sh.
+func agentSuite(l *lab) {
+	peer := l.peer(safetyNet, "cc-safety-net/dist/bin/cc-safety-net.js")
+	dir := l.repository(map[string]string{".steer.yaml": policy(15)}, 10)
+	l.run(dir, l.steer, "install", "--agent", "claude")
+
+	fmt.Printf("| Command | steer | %s | Times faster | Memory |\n|---|--:|--:|--:|--:|\n", safetyNet)
+	for _, command := range []string{"ls -la src", "git commit -m wip"} {
+		payload := l.path("payload.json")
+		write(payload, fmt.Sprintf(`{"session_id":"bench","cwd":%q,"hook_event_name":"PreToolUse","tool_name":"Bash",`+
+			`"tool_input":{"command":%q},"tool_use_id":"1"}`, dir, command))
+		hook := func(line string) *contender {
+			return &contender{dir: dir, stdin: payload, args: []string{"/bin/sh", "-c", line}}
+		}
+		own, other := hook(wiredHook(l.path("home", ".claude", "settings.json"))), hook("node '"+peer+"' hook --claude-code")
+		l.race(l.runs/10, own, other)
+		fmt.Printf("| `%s` | %.2f ms | %.1f ms | %.1f | %.1f MB |\n", command, own.ms(), other.ms(), other.ms()/own.ms(), own.mb())
+	}
+}
+
+// wiredHook returns the command that `steer install` gave Claude Code.
+func wiredHook(path string) string {
+	var settings struct {
+		Hooks struct {
+			PreToolUse []struct{ Hooks []struct{ Command string } }
+		}
+	}
+	data, err := os.ReadFile(path)
+	check(err)
+	check(json.Unmarshal(data, &settings))
+	return settings.Hooks.PreToolUse[0].Hooks[0].Command
+}
