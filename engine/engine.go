@@ -57,6 +57,8 @@ func open(plugins []Plugin, thorough bool) *Engine {
 		trial := &Engine{Config: cfg, plugins: plugins, thorough: thorough}
 		if trial.compile(layers{user: cfg.User, project: pending}); pending.Problems() != nil {
 			pending = nil
+		} else {
+			pending.Checked = true
 		}
 		warnings = trial.Warnings
 	}
@@ -135,9 +137,9 @@ func (e *Engine) Hooks() []string {
 }
 
 // validates reports whether a node needs the checks that cost time. Shipped rules have had them
-// in tests, and an approved file when it was approved.
+// in tests, and a config file perhaps when it was approved.
 func (e *Engine) validates(n *config.Node) bool {
-	return e.thorough || n.File() != nil && n.File() != e.Config.Approved
+	return e.thorough || n.File() != nil && !n.File().Checked
 }
 
 func (e *Engine) program(name string) *argv.Spec {

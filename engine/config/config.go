@@ -36,21 +36,24 @@ type Config struct {
 // Load reads the user's and the project's config. Whatever goes wrong is a Problem on the file concerned.
 func Load(project Project) *Config {
 	c := &Config{Project: project}
+	store, err := project.store()
+	if err != nil {
+		store = ""
+	}
 	if dir, err := UserDir(); err == nil {
-		c.User = find(filepath.Join(dir, "config"))
+		c.User = find(filepath.Join(dir, "config"), store)
 	}
 	if project.Root == "" {
 		return c
 	}
-	current := find(filepath.Join(project.Root, ".steer"))
-	store, err := project.store()
-	if err != nil {
+	current := find(filepath.Join(project.Root, ".steer"), store)
+	if store == "" {
 		c.Pending = current
 		return c
 	}
 	if current != nil && len(current.problems) == 0 {
 		if _, err := os.Stat(filepath.Join(store, current.version())); err == nil {
-			c.Approved = current
+			c.Approved, current.Checked = current, true
 			return c
 		}
 	}
@@ -60,22 +63,26 @@ func Load(project Project) *Config {
 }
 
 // Approve puts the project's file in force as it was when loaded, or withdraws a Missing one.
-// It does not validate the file.
+// It does not validate: the caller has done that, for the user's file too.
 func (c *Config) Approve() error {
 	store, err := c.Project.store()
 	if err != nil {
 		return err
 	}
-	last := filepath.Join(store, "last")
-	file := c.Current()
+	if err := os.MkdirAll(store, 0o700); err != nil {
+		return fmt.Errorf("store the approval: %w", err)
+	}
+	last, file := filepath.Join(store, "last"), c.Current()
+	for _, valid := range []*File{c.User, file} {
+		if valid != nil && len(valid.problems) == 0 {
+			valid.saveNodes(store)
+		}
+	}
 	if file == nil {
 		if err := os.Remove(last); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		return nil
-	}
-	if err := os.MkdirAll(store, 0o700); err != nil {
-		return fmt.Errorf("store the approval: %w", err)
 	}
 	if err := renameio.WriteFile(filepath.Join(store, file.version()), file.Data, 0o600); err != nil {
 		return fmt.Errorf("store the approval: %w", err)
@@ -97,7 +104,13 @@ func (p Project) Forget() error {
 	if err != nil {
 		return err
 	}
-	return os.RemoveAll(store)
+	if err := os.RemoveAll(store); err != nil {
+		return err
+	}
+	// These stay while other projects have approvals.
+	_ = os.Remove(filepath.Dir(store))
+	_ = os.Remove(filepath.Dir(filepath.Dir(store)))
+	return nil
 }
 
 // store is the project's directory of approved versions. "v1" is the version of its layout.
@@ -108,7 +121,10 @@ func (p Project) store() (string, error) {
 
 // version names the file's content. Line endings do not count, since git may convert them at checkout.
 func (f *File) version() string {
-	return digest(bytes.ReplaceAll(f.text, []byte("\r\n"), []byte("\n"))) + "." + f.format
+	if f.digest == "" {
+		f.digest = digest(bytes.ReplaceAll(f.text, []byte("\r\n"), []byte("\n")))
+	}
+	return f.digest + "." + f.format
 }
 
 func lastApproved(store string) *File {
@@ -117,11 +133,13 @@ func lastApproved(store string) *File {
 		return nil
 	}
 	if err != nil {
-		return read(filepath.Join(store, "last"), nil, err)
+		return read(filepath.Join(store, "last"), store, nil, err)
 	}
 	path := filepath.Join(store, filepath.Base(strings.TrimSpace(string(name))))
 	info, err := os.Stat(path)
-	return read(path, info, err)
+	file := read(path, store, info, err)
+	file.Checked = true
+	return file
 }
 
 func digest(data []byte) string {

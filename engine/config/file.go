@@ -30,7 +30,11 @@ type File struct {
 	Data []byte // exactly as stored
 	Root *Node
 
+	// Checked says that this text has passed every check before, so readers may leave out those that cost time.
+	Checked bool
+
 	text     []byte // Data as UTF-8, without a byte order mark
+	digest   string
 	format   string
 	spots    *spot
 	problems Problems
@@ -48,7 +52,10 @@ func (f *File) Get(key string) *Node {
 func (f *File) Text() string { return string(f.text) }
 
 // Parse decodes YAML, TOML or JSON, chosen by the path's extension.
-func Parse(path string, data []byte) *File {
+func Parse(path string, data []byte) *File { return parse(path, data, "") }
+
+// parse takes the nodes from the cache in store, if there is one.
+func parse(path string, data []byte, store string) *File {
 	f := emptyFile(path)
 	f.Data = data
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
@@ -57,6 +64,9 @@ func Parse(path string, data []byte) *File {
 		return f
 	}
 	if f.text = text; len(bytes.TrimSpace(text)) == 0 {
+		return f
+	}
+	if f.Checked = store != "" && f.loadNodes(store); f.Checked {
 		return f
 	}
 
@@ -139,7 +149,7 @@ func (f *File) lineAt(offset int) int {
 }
 
 // find reads the one file called stem plus a config extension. It returns nil if there is none.
-func find(stem string) *File {
+func find(stem, store string) *File {
 	var found *File
 	for _, ext := range extensions {
 		path := stem + ext
@@ -149,13 +159,13 @@ func find(stem string) *File {
 		case found != nil:
 			found.fail(0, "%s also exists; keep one of the two", filepath.Base(path))
 		default:
-			found = read(path, info, err)
+			found = read(path, store, info, err)
 		}
 	}
 	return found
 }
 
-func read(path string, info fs.FileInfo, err error) *File {
+func read(path, store string, info fs.FileInfo, err error) *File {
 	var data []byte
 	switch {
 	case err != nil:
@@ -171,5 +181,5 @@ func read(path string, info fs.FileInfo, err error) *File {
 		f.fail(0, "cannot be read: %v", err)
 		return f
 	}
-	return Parse(path, data)
+	return parse(path, data, store)
 }

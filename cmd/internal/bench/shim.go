@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 )
 
@@ -26,6 +28,10 @@ func shimSuite(l *lab) {
 		}
 		dir := l.repository(files, 10)
 		l.run(dir, l.steer, "trust")
+		probe := exec.Command(shim, "-c", skip+"git switch main && git commit")
+		if probe.Dir, probe.Env = dir, l.env; probe.Run() == nil {
+			check(errors.New("the shim does not judge what follows the early exit, so its time would mean nothing"))
+		}
 		for _, script := range scripts {
 			shell := func(path string) *contender { return &contender{dir: dir, args: []string{path, "-c", script.text}} }
 			bash, bare, guarded := shell(l.bash), shell(launcher), shell(shim)
