@@ -159,7 +159,7 @@ func (e *Engine) enable(l layers) (pinned []string) {
 	for _, p := range e.plugins {
 		if p.Pack {
 			packs = append(packs, p.Name)
-		} else if p.Rules != nil || p.Track != nil {
+		} else if p.Rules != nil || p.Track != nil || !p.Default {
 			plugins = append(plugins, p.Name)
 		}
 	}

@@ -17,6 +17,9 @@ func (e *Engine) factPattern(name string) func(*config.Node) Test {
 			if !ok {
 				return False
 			}
+			if name == "cwd" && !shell.Known(value) {
+				return Unknown
+			}
 			return list.matchValue(a.Check, value)
 		}
 	}

@@ -130,12 +130,20 @@ func (ps patterns) match(c *Check, texts ...string) Truth {
 	return answer
 }
 
-// matchValue is Unknown for a value that is partly unknown, unless its known parts already match.
+// matchValue is Unknown for a value that is partly unknown, unless a pattern matches whatever that part is.
 func (ps patterns) matchValue(c *Check, value string) Truth {
-	if value == shell.Unknown {
-		return Unknown
+	if shell.Known(value) {
+		return ps.match(c, value)
 	}
-	return ps.match(c, value).Or(uncertainty(value))
+	for _, p := range ps {
+		// No placeholder can stand for all the text that a negation rules out.
+		negates := strings.Contains(p.source, "(?!") || strings.Contains(p.source, "(?<!") || strings.Contains(p.source, "[^")
+		if !negates && p.match(c, value) == True && p.match(c, strings.ReplaceAll(value, shell.Unknown, "")) == True &&
+			p.match(c, strings.ReplaceAll(value, shell.Unknown, "any/thing 0")) == True && value != shell.Unknown {
+			return True
+		}
+	}
+	return Unknown
 }
 
 func uncertainty(text string) Truth {

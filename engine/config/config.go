@@ -7,9 +7,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,7 +77,7 @@ func (c *Config) Approve() error {
 		}
 	}
 	if file == nil {
-		if err := os.Remove(last); !errors.Is(err, fs.ErrNotExist) {
+		if err := os.Remove(last); !Absent(err) {
 			return err
 		}
 		return nil
@@ -129,7 +127,7 @@ func (f *File) version() string {
 
 func lastApproved(store string) *File {
 	name, err := os.ReadFile(filepath.Join(store, "last"))
-	if errors.Is(err, fs.ErrNotExist) {
+	if Absent(err) {
 		return nil
 	}
 	if err != nil {

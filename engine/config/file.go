@@ -2,18 +2,15 @@ package config
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"syscall"
 
-	"github.com/pelletier/go-toml/v2"
 	"github.com/spf13/viper"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -33,11 +30,12 @@ type File struct {
 	// Checked says that this text has passed every check before, so readers may leave out those that cost time.
 	Checked bool
 
-	text     []byte // Data as UTF-8, without a byte order mark
-	digest   string
-	format   string
-	spots    *spot
-	problems Problems
+	text      []byte // Data as UTF-8, without a byte order mark
+	digest    string
+	format    string
+	spots     *spot
+	problems  Problems
+	undecoded bool // the text is not valid in its format
 }
 
 // Get returns a top-level entry. It returns nil if the entry or the file is absent.
@@ -117,37 +115,6 @@ func (f *File) node(parent *Node, key string, value any) *Node {
 	return n
 }
 
-func (f *File) syntaxError(err error) {
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	line, message := 1, err.Error()
-	if e, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ = e.Position()
-	} else if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		line = f.lineAt(int(e.Offset) - 1)
-	} else if _, rest, ok := strings.Cut(message, "line "); ok {
-		number, cause, _ := strings.Cut(rest, ": ")
-		if n, err := strconv.Atoi(number); err == nil {
-			line, message = n, cause
-		}
-	}
-	message, _, _ = strings.Cut(strings.TrimPrefix(message, f.format+": "), "\n")
-	switch {
-	case strings.Contains(message, "cannot unmarshal"):
-		message = "the file must be a mapping of keys such as rules and plugins"
-	case strings.Contains(message, "escape") && f.format != "json":
-		message += "; put a pattern with backslashes in single quotes"
-	case strings.Contains(message, "cannot start any token"), strings.Contains(message, "mapping values are not allowed"):
-		message += "; indent with spaces, and quote a value that starts with a symbol or holds \": \""
-	}
-	f.fail(line, "not valid %s: %s", strings.ToUpper(f.format), message)
-}
-
-func (f *File) lineAt(offset int) int {
-	return 1 + bytes.Count(f.text[:min(max(offset, 0), len(f.text))], []byte("\n"))
-}
-
 // find reads the one file called stem plus a config extension. It returns nil if there is none.
 func find(stem, store string) *File {
 	var found *File
@@ -155,7 +122,7 @@ func find(stem, store string) *File {
 		path := stem + ext
 		info, err := os.Stat(path)
 		switch {
-		case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR):
+		case Absent(err):
 		case found != nil:
 			found.fail(0, "%s also exists; keep one of the two", filepath.Base(path))
 		default:
@@ -183,3 +150,6 @@ func read(path, store string, info fs.FileInfo, err error) *File {
 	}
 	return parse(path, data, store)
 }
+
+// Absent reports whether an error means that there is no such file, as with HOME=/dev/null.
+func Absent(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) }

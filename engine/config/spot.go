@@ -71,10 +71,11 @@ func (f *File) lint(s *spot) {
 func (f *File) locate() *spot {
 	if f.spots == nil {
 		f.spots = &spot{line: 1}
-		switch f.format {
-		case "toml":
+		switch {
+		case f.undecoded:
+		case f.format == "toml":
 			f.locateTOML()
-		case "json":
+		case f.format == "json":
 			decoder := json.NewDecoder(bytes.NewReader(f.text))
 			decoder.UseNumber()
 			f.spots = f.locateJSON(decoder)

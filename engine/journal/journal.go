@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"syscall"
@@ -164,7 +163,7 @@ func (l Log) read(needle []byte) ([]Record, error) {
 	var records []Record
 	for _, name := range []string{path + ".1", path} {
 		data, err := os.ReadFile(name)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err != nil && !config.Absent(err) {
 			return nil, fmt.Errorf("cannot read the %s log: %w", l, err)
 		}
 		for line := range bytes.Lines(data) {
