@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/steer/steer/engine/config"
 )
@@ -88,7 +89,7 @@ func checkName(n *config.Node, key, what string) {
 	name := n.Get(key).Str()
 	if name == "" {
 		n.Problemf("%s needs `%s`", what, key)
-	} else if strings.ContainsAny(name, " \t\n,:@#'\"—–") || name == "all" {
+	} else if strings.ContainsAny(name, " ,:@#'\"—–") || strings.ContainsFunc(name, unicode.IsControl) || name == "all" {
 		n.Get(key).Problemf("%q cannot be a name; use letters, digits and dashes, such as no-friday-deploys", name)
 	}
 }

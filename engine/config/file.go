@@ -19,7 +19,7 @@ import (
 // MaxSize is the largest config file that steer reads, in bytes.
 const MaxSize = 1 << 20
 
-var extensions = []string{".yaml", ".yml", ".toml", ".json"}
+var extensions = []string{".yaml", ".yml", ".toml", ".json", ".YAML", ".YML", ".TOML", ".JSON"}
 
 // File is one decoded config file. A file that cannot be read has Problems and an empty Root.
 type File struct {
@@ -118,15 +118,16 @@ func (f *File) node(parent *Node, key string, value any) *Node {
 // find reads the one file called stem plus a config extension. It returns nil if there is none.
 func find(stem, store string) *File {
 	var found *File
+	var first fs.FileInfo
 	for _, ext := range extensions {
 		path := stem + ext
 		info, err := os.Stat(path)
 		switch {
-		case Absent(err):
+		case Absent(err), os.SameFile(first, info): // some file systems ignore letter case
 		case found != nil:
 			found.fail(0, "%s also exists; keep one of the two", filepath.Base(path))
 		default:
-			found = read(path, store, info, err)
+			found, first = read(path, store, info, err), info
 		}
 	}
 	return found

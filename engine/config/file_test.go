@@ -50,6 +50,7 @@ func TestProblemsNameLineAndCause(t *testing.T) {
 		{"c.yaml", list + "rules: []\n", "c.yaml:6: not valid YAML: mapping key \"rules\" already defined"},
 		{"c.yaml", list + "Rules: []\n", "c.yaml:6: key \"Rules\" is already set on line 1"},
 		{"c.yaml", list + "---\nplugins: []\n", "c.yaml:6: a second YAML document"},
+		{"c.toml", "packs =\u00a0[]\n", "c.toml:1: not valid TOML: unexpected character U+00C2 'Â' at start of value; the line holds a non-breaking"},
 		{"c.yaml", "- name: a\n", "c.yaml:1: not valid YAML: the file must be a mapping"},
 		{"c.yaml", "a: &a [*a]\n", "c.yaml:1: not valid YAML: anchor 'a' value contains itself"},
 		{"c.toml", "[[rules]]\nname = \"a\"\npattern = \"\\d\"\n", "c.toml:3: not valid TOML"},
@@ -68,7 +69,7 @@ func FuzzParse(f *testing.F) {
 	f.Add("[[rules]]\nname = 'a'\nwhen = {a.b = [1, {c = 2}]}\n[rules.x]\n")
 	f.Add(`{"rules": [{"name": null, "": [[]]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, ext := range extensions {
+		for _, ext := range []string{".yaml", ".toml", ".json"} {
 			file := Parse("c"+ext, []byte(text))
 			file.Lint()
 			var visit func(n *Node)

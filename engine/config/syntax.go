@@ -27,7 +27,9 @@ func (f *File) syntaxError(err error) {
 		line = f.yamlErrorLine(line, message)
 	}
 	has := func(part string) bool { return strings.Contains(message, part) }
-	switch {
+	switch lines := strings.Split(f.Text(), "\n"); {
+	case strings.Contains(lines[min(line, len(lines))-1], "\u00a0"):
+		message += "; the line holds a non-breaking space, so type it again"
 	case has("cannot unmarshal"):
 		message = "the file must be a mapping of keys such as rules and plugins"
 	case has("UTF-8"):
