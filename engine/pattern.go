@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -16,13 +17,16 @@ const (
 	matchBudget = 300 * time.Millisecond
 )
 
-// pattern is a regular expression that is compiled only for text that holds its literal prefix.
+// pattern is a regular expression that is compiled only for text in which a match could start.
 type pattern struct {
 	source   string
 	options  regexp2.RegexOptions
-	literal  string
-	anchored bool
+	starts   []start
 	compiled *regexp2.Regexp
+}
+
+func newPattern(source string, options regexp2.RegexOptions) *pattern {
+	return &pattern{source: source, options: options | regexp2.RE2, starts: startsOf(source)}
 }
 
 // patterns match if any of them does.
@@ -39,8 +43,7 @@ func (e *Engine) patterns(arg *config.Node, options regexp2.RegexOptions) patter
 	}
 	var list patterns
 	for _, item := range arg.List() {
-		p := &pattern{source: item.Str(), options: options | regexp2.RE2}
-		p.literal, p.anchored = literalPrefix(p.source)
+		p := newPattern(item.Str(), options)
 		if list = append(list, p); !e.validates(item) || item.Kind != config.Scalar {
 			continue
 		}
@@ -58,39 +61,6 @@ func (e *Engine) patterns(arg *config.Node, options regexp2.RegexOptions) patter
 	return list
 }
 
-// literalPrefix returns text that every match starts with, and whether that is at the start of the input.
-func literalPrefix(source string) (literal string, anchored bool) {
-	depth := 0
-	for i := 0; i < len(source); i++ {
-		switch source[i] {
-		case '\\':
-			i++
-		case '(':
-			depth++
-		case ')':
-			depth--
-		case '[', '#': // either can hide a parenthesis from this count
-			if strings.Contains(source[i:], "|") {
-				return "", false
-			}
-		case '|':
-			if depth <= 0 {
-				return "", false
-			}
-		}
-	}
-	source, anchored = strings.CutPrefix(source, "^")
-	source = strings.TrimPrefix(source, `\b`)
-	end := strings.IndexFunc(source, func(r rune) bool { return r > '~' || strings.ContainsRune(`\.+*?()[]{}^$`, r) })
-	if end < 0 {
-		return source, anchored
-	}
-	if end > 0 && strings.IndexByte("*?{", source[end]) >= 0 {
-		end--
-	}
-	return source[:end], anchored
-}
-
 func (p *pattern) compile() (err error) {
 	if p.compiled, err = regexp2.Compile(p.source, p.options); err == nil {
 		p.compiled.MatchTimeout = matchTimeout
@@ -100,19 +70,19 @@ func (p *pattern) compile() (err error) {
 
 // match is Unknown if the pattern runs out of time.
 func (p *pattern) match(c *Check, text string) Truth {
-	if p.anchored && !strings.HasPrefix(text, p.literal) || !strings.Contains(text, p.literal) {
+	if !slices.ContainsFunc(p.starts, func(s start) bool { return s.in(text) }) {
 		return False
 	}
 	if p.compiled == nil && p.compile() != nil || c.matchTime[p] > matchBudget {
 		return Unknown
 	}
-	start := time.Now()
+	began := time.Now()
 	matched, err := p.compiled.MatchString(text)
 	if err != nil {
 		c.matchTime[p] = 2 * matchBudget
 		return Unknown
 	}
-	if spent := time.Since(start); spent > 200*time.Microsecond { // only backtracking is this slow
+	if spent := time.Since(began); spent > 200*time.Microsecond { // only backtracking is this slow
 		c.matchTime[p] += spent
 	}
 	return TruthOf(matched)
