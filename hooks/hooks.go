@@ -1,5 +1,5 @@
 // Package hooks is steer's git layer. For one git hook it checks the actions against the rules,
-// then runs the hook that was there before steer.
+// runs the config's jobs, then runs the hook that was there before steer.
 package hooks
 
 import (
@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/gitplugin"
@@ -45,20 +46,34 @@ func Run(e *engine.Engine, call Call) (status int, err error) {
 	if err != nil {
 		return 1, err
 	}
-	if passed, err := check(e, r, call, string(input)); !passed {
+	actions, err := gitplugin.HookActions(r, call.Hook, call.Args, string(input))
+	if err != nil || !check(e, r, call, actions) {
 		return 1, err
 	}
 	if call.RulesOnly {
 		return 0, nil
 	}
-	return runNext(r, call, input)
+	if err := extendPath(e); err != nil {
+		return 1, err
+	}
+	if jobs := jobsFor(e, call.Hook); jobs != nil {
+		report, err := (&runner{Call: call, input: input, engine: e, repo: r, actions: actions}).run(jobs)
+		if err != nil {
+			return 1, err
+		}
+		if !report.Passed {
+			status = 1
+		}
+	}
+	// After a post- hook there is nothing left to stop, and the next hook may have work to finish.
+	if status != 0 && !strings.HasPrefix(call.Hook, "post-") {
+		return status, nil
+	}
+	next, err := runNext(e, r, call, input)
+	return max(status, next), err
 }
 
-func check(e *engine.Engine, r *repo.Repo, call Call, input string) (passed bool, err error) {
-	actions, err := gitplugin.HookActions(r, call.Hook, call.Args, input)
-	if err != nil {
-		return false, err
-	}
+func check(e *engine.Engine, r *repo.Repo, call Call, actions []*engine.Action) (passed bool) {
 	verdict := e.Judge(actions, engine.Here(engine.GitLayer))
 	// One commit goes through several hooks. The first speaks about the config; the one that cannot be skipped logs.
 	speaks := call.Hook == "pre-commit" || call.Hook == "pre-push"
@@ -81,19 +96,31 @@ func check(e *engine.Engine, r *repo.Repo, call Call, input string) (passed bool
 			fmt.Fprintf(call.Stderr, "steer: warning: %v\n", err)
 		}
 	}
-	return verdict.Block == nil, nil
+	return verdict.Block == nil
 }
 
-func runNext(r *repo.Repo, call Call, input []byte) (int, error) {
-	var cmd *exec.Cmd
+func runNext(e *engine.Engine, r *repo.Repo, call Call, input []byte) (int, error) {
+	var off []string
+	if project := projectFile(e); len(declared(project, call.Hook)) > 0 {
+		off = readReplaces(project.Get("replaces"))
+	}
 	if info, err := os.Stat(call.Next); err == nil && !info.IsDir() && info.Mode()&0o111 != 0 {
 		// Through sh, so that a script with no #! line runs as it does under git.
-		cmd = exec.Command("/bin/sh", slices.Concat([]string{"-c", `exec "$0" "$@"`, call.Next}, call.Args)...)
-	} else if call.Hook == "pre-push" && usesLFS(r) {
-		cmd = exec.Command("git", slices.Concat([]string{"lfs", "pre-push"}, call.Args)...)
-	} else {
-		return 0, nil
+		cmd := exec.Command("/bin/sh", slices.Concat([]string{"-c", `exec "$0" "$@"`, call.Next}, call.Args)...)
+		cmd.Env = append(os.Environ(), off...)
+		// A hook manager that is switched off no longer calls git-lfs either.
+		if status, err := pass(cmd, call, input); status != 0 || err != nil || off == nil {
+			return status, err
+		}
 	}
+	if call.Hook == "pre-push" && usesLFS(r) {
+		return pass(exec.Command("git", slices.Concat([]string{"lfs", "pre-push"}, call.Args)...), call, input)
+	}
+	return 0, nil
+}
+
+// pass runs a command in the hook's place.
+func pass(cmd *exec.Cmd, call Call, input []byte) (int, error) {
 	if cmd.Stdin, cmd.Stdout, cmd.Stderr = call.Stdin, call.Stdout, call.Stderr; input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}

@@ -1,0 +1,158 @@
+package hooks
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/steer/steer/hooks/internal/tree"
+)
+
+func (r *runner) runFixer(ctx context.Context, p *progress) {
+	r.display.start(p)
+	for _, t := range p.tasks {
+		r.conclude(p, r.fix(ctx, p, t))
+	}
+}
+
+func (r *runner) fix(ctx context.Context, p *progress, t task) error {
+	stages := r.Hook == "pre-commit" && !r.options.AllFiles
+	switch {
+	case stages && t.isolated:
+		return r.fixCopy(ctx, p, t.files, r.tree.Watch(t.files))
+	case stages:
+		return r.fixInPlace(ctx, p, t.files)
+	case t.isolated && !r.options.AllFiles:
+		private, err := r.tree.Copy(ctx, t.commit)
+		if err != nil {
+			return err
+		}
+		if err := r.execute(ctx, p, private, t.files); err != nil {
+			return err
+		}
+		changes, err := private.Changes()
+		if len(changes) > 0 {
+			return fmt.Errorf("it would change %s, which is committed already", list(paths(changes)))
+		}
+		return err
+	}
+	before := r.tree.Digests(t.files)
+	err := r.execute(ctx, p, nil, t.files)
+	p.Fixed = r.tree.Rewritten(before)
+	if err == nil && p.Fixed != nil && isolates(r.Hook) {
+		// No commit takes these changes, so to pass would let the unfixed files through.
+		return errors.New("it changed files; review and commit them")
+	}
+	return err
+}
+
+// fixInPlace lets a fixer work on the real files. What has changed afterwards may be its doing or anybody's,
+// so the commit gets only what the fixer does to the staged text of those files when it is run once more, in private.
+func (r *runner) fixInPlace(ctx context.Context, p *progress, files []string) error {
+	partial := r.tree.Digests(r.differing(files))
+	failure := r.execute(ctx, p, nil, files)
+	r.found = nil
+	if _, err := r.targets(); failure != nil || err != nil {
+		return errors.Join(failure, err)
+	}
+	changed := slices.DeleteFunc(r.differing(files), func(file string) bool { _, was := partial[file]; return was })
+	if mixed := r.tree.Rewritten(partial); mixed != nil {
+		return fmt.Errorf("it changed %s, which is partly staged; pick its fixes with `git add -p`", list(mixed))
+	}
+	if len(changed) == 0 {
+		return nil
+	}
+	if p.job.isolate == "never" {
+		p.Fixed, r.found = changed, nil
+		return r.tree.Add(changed)
+	}
+	said := p.output.Len()
+	if err := r.fixCopy(ctx, p, changed, nil); err != nil {
+		p.notef("It passed in place, then failed on a private copy of the files that it had changed. If it cannot work there, set `isolate: never`.")
+		return err
+	}
+	p.output.Truncate(said)
+	p.Isolated = false
+	_, err := r.targets()
+	if edited := r.differing(changed); len(edited) > 0 {
+		p.notef("Other edits reached %s while the job ran. They are not staged.", list(edited))
+	}
+	return err
+}
+
+// differing returns those of the staged files whose working file is not what is staged.
+func (r *runner) differing(files []string) []string {
+	var found []string
+	for _, target := range r.found {
+		for _, file := range target.files {
+			if file.Differs && has(files, file.Path) {
+				found = append(found, file.Path)
+			}
+		}
+	}
+	return found
+}
+
+// fixCopy runs a fixer on the private copy and stages what it does to its files.
+// Those changes also go to the working files that are watched.
+func (r *runner) fixCopy(ctx context.Context, p *progress, files []string, watched tree.Watched) error {
+	private, err := r.tree.Copy(ctx, "")
+	if err != nil {
+		return err
+	}
+	if err := r.execute(ctx, p, private, files); err != nil {
+		return err
+	}
+	changes, err := private.Changes()
+	if err != nil {
+		return err
+	}
+	var own, others []tree.Change
+	for _, change := range changes {
+		if has(files, change.Path) {
+			own = append(own, change)
+		} else {
+			others = append(others, change)
+		}
+	}
+	if others != nil && watched != nil {
+		p.notef("Its changes to %s were dropped: only the job's staged files are fixed.", list(paths(others)))
+	}
+	if own == nil {
+		return nil
+	}
+	r.found = nil
+	left, err := private.Adopt(own, watched)
+	if err == nil {
+		p.Fixed = paths(own)
+	}
+	for _, file := range left {
+		p.notef("The fix to %s is staged, but the working file is left as it is: %v.", file.Path, file.Why)
+	}
+	return err
+}
+
+// has searches paths that are in git's order, which is that of their bytes.
+func has(files []string, path string) bool {
+	_, found := slices.BinarySearch(files, path)
+	return found
+}
+
+func paths(changes []tree.Change) []string {
+	names := make([]string, len(changes))
+	for i, change := range changes {
+		names[i] = change.Path
+	}
+	return names
+}
+
+// list names a few files.
+func list(files []string) string {
+	const shown = 3
+	if len(files) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(files[:shown], ", "), len(files)-shown)
+	}
+	return strings.Join(files, ", ")
+}

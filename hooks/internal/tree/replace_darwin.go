@@ -1,0 +1,8 @@
+package tree
+
+import "golang.org/x/sys/unix"
+
+func exchange(a, b string) error { return unix.RenamexNp(a, b, unix.RENAME_SWAP) }
+
+// beingWritten has no answer on macOS.
+func beingWritten(string) bool { return false }
