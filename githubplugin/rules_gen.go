@@ -30,3 +30,152 @@ var draftPrsOnlyRules = &config.Node{Kind: config.List, Key: "rules", Items: []*
 		}},
 	}},
 }}
+
+var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config.Node{
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "mkdir -p ../notes/.napkin ../notes/widgets/prs && echo \"Fixes #7\" >../notes/widgets/prs/total.md && gh pr edit 9 -F ../notes/widgets/prs/total.md"},
+				{Kind: config.Scalar, Text: "gh pr edit 9 --add-reviewer octocat"},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh pr create --title \"Keep the total (fixes #7)\" --body \"Fixes #7\""},
+				{Kind: config.Scalar, Text: "echo \"Fixes #7\" >body.md && gh pr edit 9 --body-file body.md"},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "pr-body-from-vault-file"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
+		{Kind: config.List, Key: "on", Items: []*config.Node{
+			{Kind: config.Scalar, Text: "gh.pr.create"},
+			{Kind: config.Scalar, Text: "gh.pr.edit"},
+		}},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Pull-request bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Map, Key: "missingvaultbodyfile", Items: []*config.Node{
+				{Kind: config.Scalar, Key: "section", Text: "prs"},
+			}},
+			{Kind: config.Scalar, Key: "setsbody", Text: "true"},
+		}},
+	}},
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh pr create --title \"Keep the total (fixes #7)\" --body \"Fixes #7\""},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh pr create --title \"Keep the total\" --body \"Fixes #7\""},
+				{Kind: config.Scalar, Text: "gh pr create --draft --title \"Keep the total (fixes #7)\" --body \"About #7\""},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "pr-create-needs-issue-link"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
+		{Kind: config.Scalar, Key: "on", Text: "gh.pr.create"},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} A pull request names the issue it closes in both its title and its body, as in `--title \"<summary> (closes #<issue>)\"` with a line `Closes #<issue>` in the body. Find the issue with `gh issue list`, or open one; do not guess a number."},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Map, Key: "closesissue", Items: []*config.Node{
+				{Kind: config.List, Key: "in", Items: []*config.Node{
+					{Kind: config.Scalar, Text: "title"},
+					{Kind: config.Scalar, Text: "body"},
+				}},
+				{Kind: config.Scalar, Key: "value", Text: "false"},
+			}},
+		}},
+	}},
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh pr merge 9 --squash --subject \"Keep the total (fixes #7)\" --body \"Fixes #7\""},
+				{Kind: config.Scalar, Text: "gh pr merge 9 --disable-auto"},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh pr merge 9 --squash"},
+				{Kind: config.Scalar, Text: "gh pr merge 9 --squash --subject \"Keep the total\" --body \"Fixes #7\""},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "pr-merge-needs-closing-keywords"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
+		{Kind: config.Scalar, Key: "on", Text: "gh.pr.merge"},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} A merge names the issue it closes in both its subject and its body: pass `--subject \"<summary> (closes #<issue>)\" --body \"Closes #<issue>\"`. `gh pr view` shows which issue that is."},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Map, Key: "closesissue", Items: []*config.Node{
+				{Kind: config.List, Key: "in", Items: []*config.Node{
+					{Kind: config.Scalar, Text: "subject"},
+					{Kind: config.Scalar, Text: "body"},
+				}},
+				{Kind: config.Scalar, Key: "value", Text: "false"},
+			}},
+		}},
+	}},
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "mkdir -p ../notes/.napkin ../notes/widgets/issues && echo \"After a reload.\" >../notes/widgets/issues/total.md && gh issue create -t Total -F ../notes/widgets/issues/total.md"},
+				{Kind: config.Scalar, Text: "gh issue edit 7 --add-label bug"},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "gh issue create --title \"The total is lost\" --body \"After a reload.\""},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "issue-body-from-vault-file"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
+		{Kind: config.List, Key: "on", Items: []*config.Node{
+			{Kind: config.Scalar, Text: "gh.issue.create"},
+			{Kind: config.Scalar, Text: "gh.issue.edit"},
+		}},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Issue bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Map, Key: "missingvaultbodyfile", Items: []*config.Node{
+				{Kind: config.Scalar, Key: "section", Text: "issues"},
+			}},
+			{Kind: config.Scalar, Key: "setsbody", Text: "true"},
+		}},
+	}},
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "git commit -m \"Keep the total\" -m \"Fixes #7\" && git commit -m \"Tidy\" && git push -u origin HEAD"},
+				{Kind: config.Scalar, Text: "git commit -m \"Keep the total\" && git push origin --tags"},
+				{Kind: config.Scalar, Text: "git push origin --delete work"},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "git commit -m \"Keep the total\" && git push -u origin HEAD"},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "push-needs-issue-link"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
+		{Kind: config.Scalar, Key: "on", Text: "git.push"},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Before {{or .Destination \"a branch\"}} is pushed, one of its commits must name the issue it closes: put a line `Closes #<issue>` in a commit message, or add one with `git commit --allow-empty --only -m \"Closes #<issue>\"`. Find the issue with `gh issue list`, or open one; do not guess a number."},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Scalar, Key: "closesissue", Text: "false"},
+			{Kind: config.Scalar, Key: "delete", Text: "false"},
+			{Kind: config.Scalar, Key: "hasowncommits", Text: "true"},
+			{Kind: config.Scalar, Key: "protected", Text: "false"},
+			{Kind: config.Scalar, Key: "ref", Text: "^refs/heads/"},
+		}},
+	}},
+	{Kind: config.Map, Items: []*config.Node{
+		{Kind: config.Map, Key: "examples", Items: []*config.Node{
+			{Kind: config.List, Key: "allow", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "git commit -m \"This does not fix issue #7\""},
+				{Kind: config.Scalar, Text: "gh pr edit 9 --body \"Fixes #7 and fixes #8\""},
+			}},
+			{Kind: config.List, Key: "block", Items: []*config.Node{
+				{Kind: config.Scalar, Text: "git commit -m \"This does not fix #7\""},
+				{Kind: config.Scalar, Text: "gh pr edit 9 --body \"Fixes #7 and #8\""},
+			}},
+		}},
+		{Kind: config.Scalar, Key: "name", Text: "no-misleading-closing-keyword"},
+		{Kind: config.Scalar, Key: "nooverride", Text: "false"},
+		{Kind: config.List, Key: "on", Items: []*config.Node{
+			{Kind: config.Scalar, Text: "git.message"},
+			{Kind: config.Scalar, Text: "gh.pr.create"},
+			{Kind: config.Scalar, Text: "gh.pr.edit"},
+			{Kind: config.Scalar, Text: "gh.pr.merge"},
+			{Kind: config.Scalar, Text: "gh.pr.revert"},
+		}},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Write instead:\n{{.Corrected}}"},
+		{Kind: config.Map, Key: "when", Items: []*config.Node{
+			{Kind: config.Scalar, Key: "misleadingkeyword", Text: "true"},
+		}},
+	}},
+}}
