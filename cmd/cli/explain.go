@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/shell"
+	"github.com/steer/steer/gitplugin/scripts"
 )
 
 func (a *app) explainCommand() *cobra.Command {
@@ -17,7 +19,8 @@ func (a *app) explainCommand() *cobra.Command {
 		Use:   "explain COMMAND",
 		Short: "Show how a command is judged",
 		Long: "Show each command found in a script, with its directory and branch, and why each rule that\n" +
-			"concerns it fired or did not. Nothing is run. With -, read the script from standard input.\n" +
+			"concerns it fired or did not, and which tier decided. Nothing is run, though a model judge is\n" +
+			"asked if you have set one up. With -, read the script from standard input.\n" +
 			"Exits 0 whatever the verdict; `steer check` has the verdict as its exit status.",
 		Example: "  steer explain 'git switch main && git commit -m wip'",
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -30,9 +33,11 @@ func (a *app) explainCommand() *cobra.Command {
 				return err
 			}
 			req := engine.Here(engine.AgentLayer)
-			req.Trace = (&explainer{app: a, style: styled(a.stdout)}).step
+			x := &explainer{app: a, style: styled(a.stdout), deepest: 1}
+			req.Trace = x.step
 			verdict := e.Script(script, req)
-			a.printf("\n")
+			tier := cmp.Or(x.blockedAt, x.deepest)
+			a.printf("\n%s\n", x.style.faint(fmt.Sprintf("Decided by tier %d: %s.", tier, tiers[tier])))
 			fmt.Fprint(a.stderr, verdict.Complaints())
 			_ = a.printVerdict(verdict) // its only error is the exit status of check
 			return nil
@@ -42,14 +47,24 @@ func (a *app) explainCommand() *cobra.Command {
 	return cmd
 }
 
+var tiers = [...]string{1: "the shell commands", 2: "what inline code and script files spell out", 3: "the model judge"}
+
 type explainer struct {
 	*app
 	style   styles
 	current *shell.Command
+
+	blockedAt int // the tier of the first rule to fire
+	deepest   int // the last tier to have had a say
 }
 
 func (x *explainer) step(s engine.Step) {
 	action := s.Action
+	if tier := scripts.Tier(s); s.Fired {
+		x.blockedAt = cmp.Or(x.blockedAt, tier)
+	} else {
+		x.deepest = max(x.deepest, tier)
+	}
 	if action.Command != x.current {
 		x.current = action.Command
 		branch, _ := action.Fact("branch")
@@ -64,6 +79,8 @@ func (x *explainer) step(s engine.Step) {
 		x.printf("  %s %s (%s)\n", x.style.bad("fires "), oneLine(s.Rule.Name), oneLine(s.Why))
 	case s.Rule != nil:
 		x.printf("  %s %s (%s)\n", x.style.good("passes"), oneLine(s.Rule.Name), oneLine(s.Why))
+	case s.Why != "":
+		x.printf("  %s\n", oneLine(s.Why))
 	case action.Kind != engine.Exec:
 		var facts []string
 		for _, name := range slices.Sorted(maps.Keys(action.Facts)) {
