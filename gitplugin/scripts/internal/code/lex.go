@@ -80,9 +80,9 @@ func (l *lexer) take(n int) string {
 }
 
 // until takes what comes before end, or all that is left.
-func (l *lexer) until(end string) string {
+func (l *lexer) until(end string) {
 	text, _, _ := strings.Cut(l.rest, end)
-	return l.take(len(text))
+	l.take(len(text))
 }
 
 func (l *lexer) last() token {
