@@ -39,7 +39,7 @@ func holdsHome(dir, home string) bool {
 		return false
 	}
 	// Clearing the temporary directory is routine, even with a throwaway home inside it.
-	return dir == home || shell.Within(home, dir) && dir != physical(os.TempDir())
+	return dir == home || shell.Within(home, dir) && dir != physical(os.TempDir()) && dir != physical("/tmp")
 }
 
 // emptied returns the directories that a command removes or empties, with links resolved.
@@ -66,10 +66,27 @@ func emptied(cmd *shell.Command) []string {
 		for cmd.IsGlob(word) && matchesEverything(filepath.Base(path)) {
 			path, follows = filepath.Dir(path), true
 		}
-		if follows {
-			dirs = append(dirs, physical(path))
-		} else {
-			dirs = append(dirs, filepath.Join(physical(filepath.Dir(path)), filepath.Base(path)))
+		paths := []string{path}
+		if cmd.IsGlob(word) {
+			paths = append(paths, homesMatching(path, cmd.Getenv("HOME"))...)
+		}
+		for _, path := range paths {
+			if follows {
+				dirs = append(dirs, physical(path))
+			} else {
+				dirs = append(dirs, filepath.Join(physical(filepath.Dir(path)), filepath.Base(path)))
+			}
+		}
+	}
+	return dirs
+}
+
+// homesMatching returns the directories, from home upwards, that a pattern such as /home/a* takes.
+func homesMatching(glob, home string) []string {
+	var dirs []string
+	for dir := filepath.Clean(home); len(dir) > 1; dir = filepath.Dir(dir) {
+		if matches(glob, dir) && filepath.Dir(dir) != physical(os.TempDir()) && filepath.Dir(dir) != "/tmp" {
+			dirs = append(dirs, dir)
 		}
 	}
 	return dirs
@@ -77,13 +94,16 @@ func emptied(cmd *shell.Command) []string {
 
 // matchesEverything reports whether a pattern takes every visible name, or every hidden one.
 func matchesEverything(glob string) bool {
-	return strings.Contains(glob, "*") && slices.ContainsFunc([][]string{{"bin", "usr", "Documents"}, {".ssh", ".config", ".bashrc"}},
-		func(names []string) bool {
-			return !slices.ContainsFunc(names, func(name string) bool {
-				matched, _ := filepath.Match(strings.ReplaceAll(glob, "[!", "[^"), name)
-				return !matched
-			})
-		})
+	names := []string{"bin", "etc", "usr", "projects"}
+	if strings.HasPrefix(glob, ".") { // only such a pattern takes hidden names
+		names = []string{".ssh", ".config", ".bashrc"}
+	}
+	return !slices.ContainsFunc(names, func(name string) bool { return !matches(glob, name) })
+}
+
+func matches(glob, name string) bool {
+	matched, _ := filepath.Match(strings.ReplaceAll(glob, "[!", "[^"), name) // the shell takes a bad pattern literally
+	return matched
 }
 
 func physical(path string) string {
@@ -100,11 +120,11 @@ type search struct {
 
 func parseFind(cmd *shell.Command) search {
 	var s search
-	if cmd.Name != "find" {
+	if cmd.Name != "find" && cmd.Name != "gfind" {
 		return s
 	}
 	args := cmd.Args[1:]
-	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P"}, args[0]) {
+	for len(args) > 0 && slices.Contains([]string{"-H", "-L", "-P", "-x", "-d", "-s", "-E", "--"}, args[0]) {
 		args = args[1:]
 	}
 	for len(args) > 0 && !strings.HasPrefix(args[0], "-") && args[0] != "(" && args[0] != "!" {
@@ -118,13 +138,16 @@ func parseFind(cmd *shell.Command) search {
 		case "-delete":
 			s.deletes, s.changes = true, true
 		case "-exec", "-execdir":
+			if i+2 < len(args) && args[i+1] == "sudo" {
+				i++
+			}
 			if i+1 < len(args) {
 				program := filepath.Base(args[i+1])
 				s.deletes = s.deletes || program == "rm"
 				s.changes = s.deletes || program == "chmod" || program == "mv"
 			}
 			return s
-		case "-mindepth", "-maxdepth", "-depth", "-xdev", "-print":
+		case "-mindepth", "-maxdepth", "-depth", "-xdev", "-mount", "-follow", "-print", "-print0", "-ls":
 		case "-type":
 			s.filtered = s.filtered || i+1 < len(args) && args[i+1] != "f"
 		default:

@@ -51,6 +51,7 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 			{Kind: config.Scalar, Text: "rm"},
 			{Kind: config.Scalar, Text: "grm"},
 			{Kind: config.Scalar, Text: "find"},
+			{Kind: config.Scalar, Text: "gfind"},
 		}},
 		{Kind: config.Map, Key: "examples", Items: []*config.Node{
 			{Kind: config.List, Key: "allow", Items: []*config.Node{
@@ -75,6 +76,7 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 			{Kind: config.Scalar, Text: "rm"},
 			{Kind: config.Scalar, Text: "grm"},
 			{Kind: config.Scalar, Text: "find"},
+			{Kind: config.Scalar, Text: "gfind"},
 		}},
 		{Kind: config.Map, Key: "examples", Items: []*config.Node{
 			{Kind: config.List, Key: "allow", Items: []*config.Node{

@@ -25,16 +25,16 @@ type tool struct {
 }
 
 var tools = []tool{
-	{names: []string{"npm"}, flags: "prefix= C= w= workspace= loglevel= registry=", serves: []string{"start"}, runs: []string{"run", "run-script"}},
-	{names: []string{"yarn"}, flags: "cwd=", runs: []string{"", "run"}},
-	{names: []string{"pnpm"}, flags: "F= filter= C= dir= reporter=", runs: []string{"", "run", "run-script"}},
+	{names: []string{"npm"}, flags: "prefix= C= w= workspace= loglevel= registry= userconfig= cache= script-shell=", serves: []string{"start"}, runs: []string{"run", "run-script"}},
+	{names: []string{"yarn"}, flags: "cwd= from= include= exclude= j= jobs=", runs: []string{"", "run"}},
+	{names: []string{"pnpm"}, flags: "F= filter= C= dir= reporter= loglevel= workspace-concurrency=", runs: []string{"", "run", "run-script"}},
 	{names: []string{"bun"}, flags: "cwd= F= filter= env-file=", watch: []string{"watch", "hot"}, runs: []string{"", "run"}},
 	{names: []string{"deno"}, flags: "cwd= c= config= f= filter=", watch: []string{"watch", "watch-hmr"}, serves: []string{"serve"}, runs: []string{"task"}},
 	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= mode= env= entry=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
-	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll"}},
+	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll", "watch-all"}},
 	{names: []string{"tsc"}, watch: []string{"watch", "w"}},
-	{names: []string{"nodemon", "webpack-dev-server"}, always: true},
-	{names: []string{"vite"}, flags: "c= config= m= mode= base= l= logLevel= port= outDir=", watch: []string{"watch", "w"}, always: true, oneShot: []string{"build", "optimize"}},
+	{names: []string{"nodemon", "webpack-dev-server"}, flags: "x= exec=", always: true},
+	{names: []string{"vite"}, flags: "c= config= m= mode= base= l= logLevel= port= outDir= configLoader=", watch: []string{"watch", "w"}, always: true, oneShot: []string{"build", "optimize"}},
 	{names: []string{"astro"}, flags: "root= config= port= site= base=", watch: []string{"watch"}, serves: []string{"dev", "preview"}},
 	{names: []string{"next"}, flags: "p= port= H= hostname=", serves: []string{"", "dev", "start"}},
 }
@@ -65,7 +65,7 @@ func keepsRunning(name string, args []string) bool {
 	}
 	line := (&argv.Spec{Style: argv.Exact, Flags: t.flags}).Parse(args)
 	switch sub := line.Operand(0); {
-	case asksForHelp(line) || !shell.Known(sub):
+	case asksForHelp(args) || !shell.Known(sub):
 		return false
 	case watches(args, t.watch) || slices.Contains(t.serves, sub):
 		return true
@@ -78,11 +78,14 @@ func keepsRunning(name string, args []string) bool {
 func (t *tool) runsScript(args []string) bool {
 	spec := argv.Spec{Style: argv.Exact, Flags: t.flags, InOrder: true}
 	line := spec.Parse(args)
-	if line.Operand(0) == "workspace" && len(line.Operands) > 2 { // yarn workspace NAME ...
+	// yarn workspace NAME ..., yarn workspaces foreach ..., yarn workspaces run ...
+	if line.Operand(0) == "workspace" && len(line.Operands) > 2 || line.Operand(0) == "workspaces" && line.Operand(1) == "foreach" {
 		line = spec.Parse(line.Operands[2:])
+	} else if line.Operand(0) == "workspaces" && line.Operand(1) == "run" {
+		line = spec.Parse(line.Operands[1:])
 	}
 	sub := line.Operand(0)
-	if sub == "" || asksForHelp((&argv.Spec{Style: argv.Exact}).Parse(slices.DeleteFunc(slices.Clone(args), isDashes))) {
+	if sub == "" || asksForHelp(args) {
 		return false
 	}
 	if slices.Contains(t.serves, sub) || watches(args, t.watch) {
@@ -97,7 +100,7 @@ func (t *tool) runsScript(args []string) bool {
 		return false
 	}
 	script, rest := line.Operands[0], line.Operands[1:]
-	return isServerScript(script) || watches(rest, []string{"watch", "watchAll"}) || t.runs[0] == "" && keepsRunning(script, rest)
+	return isServerScript(script) || watches(rest, []string{"watch", "watchAll", "watch-all"}) || t.runs[0] == "" && keepsRunning(script, rest)
 }
 
 func isServerScript(name string) bool {
@@ -105,9 +108,16 @@ func isServerScript(name string) bool {
 		strings.HasPrefix(name, "watch:") || strings.HasSuffix(name, ":watch")
 }
 
-func isDashes(word string) bool { return word == "--" }
-
-func asksForHelp(line *argv.Line) bool { return line.Has("help", "h", "version", "v") }
+// asksForHelp reports whether a tool only prints its help or version. Before a value, -h names a host.
+func asksForHelp(args []string) bool {
+	for i, arg := range args {
+		last := i+1 == len(args) || strings.HasPrefix(args[i+1], "-")
+		if arg == "--help" || arg == "--version" || arg == "-v" || arg == "-h" && last {
+			return true
+		}
+	}
+	return false
+}
 
 // watches reports whether the last mention of any of the flags switches it on. `--watch false` does not.
 func watches(args, flags []string) bool {
