@@ -18,7 +18,8 @@ func commits(line *argv.Line) bool {
 		return !line.Has("short", "porcelain", "long", "null")
 	case "merge", "pull":
 		mergeCommit := line.Has("no-ff") && line.Last("ff", "ff-only") != "ff-only"
-		return line.Has("continue") || mergeCommit && !line.Has("squash", "rebase")
+		how, rebases := line.Value("rebase")
+		return line.Has("continue") || mergeCommit && !line.Has("squash") && (!rebases || how == "false")
 	case "cherry-pick", "revert", "am":
 		return !line.Has("skip", "show-current-patch")
 	}
@@ -83,10 +84,11 @@ func (v *view) trackCommit() {
 		case !v.line.Has("amend"):
 			t.messages = append(t.messages, message)
 		case !given:
+			t.amended = t.amended || n == 0
 		case n > 0:
 			t.messages[n-1] = message
 		default:
-			t.base, t.messages = t.base+"~1", []string{message}
+			*t = tip{base: t.base + "~1", messages: []string{message}, inexact: t.inexact}
 		}
 	})
 	if v.line.Has("all") {

@@ -84,17 +84,28 @@ var grammar = argv.Spec{
 		{Name: "send-pack", Flags: "remote= stateless-rpc stdin helper-status" + sendFlags},
 		{Name: "submodule", Subs: []argv.Spec{{Name: "foreach", InOrder: true}}},
 		{Name: "bisect", Subs: []argv.Spec{{Name: "run", InOrder: true}}},
-		{Name: "remote"}, {Name: "fetch"}, {Name: "rev-parse"}, {Name: "rm"}, {Name: "mv"}, {Name: "apply"}, {Name: "update-ref"},
+		{Name: "remote", Subs: []argv.Spec{
+			{Name: "add", Flags: "f|fetch tags t|track= m|master= mirror?"},
+			{Name: "set-url"}, {Name: "remove|rm"}, {Name: "rename"}, {Name: "update"},
+		}},
+		{Name: "update-ref", Flags: "m= d no-deref z stdin create-reflog 0|batch-updates"},
+		{Name: "fetch"}, {Name: "rev-parse"}, {Name: "show-ref"}, {Name: "rm"}, {Name: "mv"}, {Name: "apply"},
 	},
 }
 
 // readOnly lists git's own commands that change nothing steer tracks. No alias can shadow one.
 const readOnly = " status diff log show grep blame annotate shortlog describe help version reflog notes whatchanged cherry " +
-	"ls-files ls-remote ls-tree cat-file rev-list name-rev merge-base merge-tree for-each-ref show-ref show-branch range-diff " +
+	"ls-files ls-remote ls-tree cat-file rev-list name-rev merge-base merge-tree for-each-ref show-branch range-diff " +
 	"diff-tree diff-files diff-index difftool check-ignore check-attr check-ref-format count-objects fsck gc prune repack var " +
 	"hash-object commit-tree write-tree maintenance verify-commit verify-tag interpret-trailers stripspace "
 
 func isReadOnly(command string) bool { return strings.Contains(readOnly, " "+command+" ") }
+
+// untracked lists git's other commands, and git-lfs. They may write files, but need no search for an alias.
+const untracked = " archive format-patch bundle sparse-checkout mergetool rerere update-index read-tree checkout-index " +
+	"merge-file replace pack-refs fast-export credential request-pull lfs "
+
+func isUntracked(command string) bool { return strings.Contains(untracked, " "+command+" ") }
 
 // subcommand returns the first word after git's own flags, or "" if the command only prints help.
 func subcommand(line *argv.Line) string {

@@ -20,6 +20,7 @@ type tip struct {
 	base     string   // "" for no history, or Unknown
 	messages []string // one for each commit
 	inexact  bool     // a merge or the like has added commits that are not listed
+	amended  bool     // the commit at base has been replaced by one with the same message
 }
 
 const deleted = "-"
@@ -28,6 +29,8 @@ func (t tip) encode() string {
 	mark := "="
 	if t.inexact {
 		mark = "~"
+	} else if t.amended {
+		mark = "+"
 	}
 	return strings.Join(append([]string{mark + t.base}, t.messages...), "\x00")
 }
@@ -41,6 +44,37 @@ func (v *view) hasRef(ref string) bool {
 	return v.disk != nil && shell.Known(ref) &&
 		engine.Memo(v.action.Check, "git.ref\x00"+v.common+"\x00"+ref, func() bool { return v.disk.HasRef(ref) })
 }
+
+// fullRef returns the ref that git takes a short name for, or "".
+func (v *view) fullRef(name string) string {
+	for _, prefix := range []string{"", "refs/", tags, heads, remotes} {
+		if ref := prefix + name; strings.HasPrefix(ref, "refs/") && v.hasRef(ref) {
+			return ref
+		}
+	}
+	return ""
+}
+
+// lacks reports whether a revision can be seen to name nothing.
+func (v *view) lacks(rev string) bool {
+	name := rev
+	if i := strings.IndexAny(rev, "~^@:."); i >= 0 && v.fullRef(rev[:i]) != "" || i == 0 {
+		return false
+	} else if i > 0 {
+		name = rev[:i]
+	}
+	if isHead(name) || name == "" || name == "-" || !shell.Known(rev) || v.fullRef(rev) != "" {
+		return false
+	}
+	if v.fact(v.refFact(heads+name)) == deleted || v.fact(v.refFact(rev)) == deleted {
+		return true
+	}
+	return !v.fetched() && (v.disk == nil || !v.disk.HasCommit(rev))
+}
+
+func isHead(rev string) bool { return rev == "HEAD" || rev == "@" }
+
+func (v *view) mergedFact(t tip) string { return mergedFact + v.common + ":" + t.encode() }
 
 // refs returns the refs below a prefix, and false if they cannot be listed.
 func (v *view) refs(prefix string) ([]string, bool) {
@@ -63,7 +97,7 @@ func (v *view) refs(prefix string) ([]string, bool) {
 
 // tip resolves a revision as the script would see it.
 func (v *view) tip(rev string) tip {
-	if rev == "HEAD" || rev == "@" || rev == "" {
+	if isHead(rev) || rev == "" {
 		branch := v.branch()
 		switch {
 		case branch != shell.Unknown && branch != "":
@@ -76,12 +110,13 @@ func (v *view) tip(rev string) tip {
 			return tip{base: shell.Unknown}
 		}
 	}
-	switch fact := cmp.Or(v.fact(v.refFact(rev)), v.fact(v.refFact(heads+rev))); {
+	rev = cmp.Or(v.fullRef(rev), rev)
+	switch fact := v.fact(v.refFact(rev)); {
 	case fact == shell.Unknown || fact == deleted || fact == "" && (v.disk == nil || !shell.Known(rev)):
 		return tip{base: shell.Unknown}
 	case fact != "":
 		parts := strings.Split(fact, "\x00")
-		return tip{parts[0][1:], parts[1:], fact[0] == '~'}
+		return tip{parts[0][1:], parts[1:], fact[0] == '~', fact[0] == '+'}
 	}
 	if strings.HasPrefix(rev, "HEAD") && (v.fresh || v.fact(headFact+v.tree) != "" || v.fact(v.refFact(heads+v.branch())) != "") {
 		return tip{base: shell.Unknown} // counted back from a HEAD that is not the one on disk

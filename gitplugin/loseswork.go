@@ -1,7 +1,6 @@
 package gitplugin
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -45,7 +44,9 @@ func (v *view) overwrites(paths []string, index bool) engine.Truth {
 	}
 	specs := v.pathspecs(paths)
 	if slices.ContainsFunc(changes, func(c change) bool {
-		return (c.unstaged && !c.missing || c.staged && index) && selected(specs, c.path)
+		// A directory is a submodule, whose files git leaves alone unless told otherwise.
+		return (c.unstaged && !c.missing || c.staged && index) && !c.recoverable && selected(specs, c.path) &&
+			(v.cmd.Stat(c.path) != shell.Directory || v.line.Has("recurse-submodules") || v.enabled("submodule.recurse"))
 	}) {
 		return engine.True
 	}
@@ -61,11 +62,16 @@ func (v *view) cleans() engine.Truth {
 		return engine.False
 	}
 	changes, err := v.status()
-	if err != nil || v.written(v.dir) || !shell.Known(strings.Join(line.Operands, "")) {
+	specs := v.pathspecs(v.cleanedPaths())
+	if err != nil || slices.ContainsFunc(specs, v.written) || !shell.Known(strings.Join(line.Operands, "")) {
 		return engine.Unknown
 	}
-	if !line.Has("x", "X") && !slices.ContainsFunc(changes, func(c change) bool { return c.untracked }) {
+	changes = slices.DeleteFunc(changes, func(c change) bool { return !c.untracked || !selected(specs, c.path) })
+	if !line.Has("x", "X") && len(changes) == 0 {
 		return engine.False
+	}
+	if !line.Has("X") && slices.ContainsFunc(changes, func(c change) bool { return c.added }) {
+		return engine.True // the script has unstaged it, so git cannot be asked
 	}
 	args := []string{"-C", v.dir, "clean", "--dry-run"}
 	for _, flag := range line.Flags {
@@ -86,22 +92,19 @@ func printsAnything(out string, err error) engine.Truth {
 }
 
 func (v *view) dropsStash() engine.Truth {
-	entry := v.line.Operand(0)
-	switch fact := v.fact(v.refFact("refs/stash")); {
-	case fact == "apply "+entry && v.line.Is("stash", "drop"):
+	entry := v.stashEntry()
+	switch applied := v.fact(stashFact + v.common); {
+	case applied == entry && shell.Known(entry) && v.line.Is("stash", "drop"):
 		return engine.False
-	case fact != "" || v.disk == nil || !shell.Known(entry):
+	case applied != "" || v.disk == nil || !shell.Known(entry):
 		return engine.Unknown
 	case !v.hasRef("refs/stash"):
 		return engine.False
 	case v.line.Is("stash", "clear"):
 		return engine.True
 	}
-	if entry = cmp.Or(entry, "0"); strings.Trim(entry, "0123456789") == "" {
-		entry = "stash@{" + entry + "}"
-	}
 	if !v.disk.HasCommit(entry) {
-		return engine.False
+		return engine.TruthOf(v.disk.Hung())
 	}
 	// An entry whose files are the same in the work tree has been applied. A third parent holds untracked files.
 	files, err := v.disk.Git("diff", "--name-only", "-z", "--end-of-options", entry+"^", entry, "--")
@@ -117,24 +120,42 @@ func (v *view) orphans(branches []string) engine.Truth {
 	if v.disk == nil || !shell.Known(strings.Join(branches, "")) {
 		return engine.Unknown
 	}
-	var tips, excluded []string
+	// The refs that the script has set keep what they point to, and no longer what they do on disk.
+	var kept, keptBases []string
+	gone := map[string][]string{heads: slices.Clone(branches)}
+	for name, fact := range v.cmd.Facts(v.refFact("")) {
+		for _, prefix := range []string{heads, remotes, tags} {
+			if short, ok := strings.CutPrefix(name, prefix); ok {
+				gone[prefix] = append(gone[prefix], short)
+			}
+		}
+		if t := v.tip(name); fact != deleted && shell.Known(t.base) && t.base != "" && !slices.Contains(branches, strings.TrimPrefix(name, heads)) {
+			kept, keptBases = append(kept, fact), append(keptBases, t.base)
+		}
+	}
+	var tips []string
 	for _, branch := range branches {
-		if !v.hasRef(heads + branch) {
-			continue
-		}
-		t := v.tip(heads + branch)
-		if len(t.messages) > 0 || !shell.Known(t.base) || strings.HasPrefix(t.base, "-") {
+		switch t := v.tip(heads + branch); {
+		case !v.hasRef(heads+branch) || slices.Contains(kept, t.encode()) || v.fact(v.mergedFact(t)) == "1":
+		case len(t.messages) > 0 || !shell.Known(t.base):
 			return engine.Unknown
+		case t.base != "":
+			tips = append(tips, t.base)
 		}
-		tips, excluded = append(tips, t.base), append(excluded, "--exclude="+branch)
 	}
 	if len(tips) == 0 {
 		return engine.False
 	}
-	lost := printsAnything(v.disk.Git(slices.Concat([]string{"rev-list", "--max-count=1"}, tips,
-		[]string{"--not"}, excluded, []string{"--branches", "--remotes", "--tags", "--"})...))
-	if lost == engine.True && (v.tip("HEAD").inexact || v.fact(syncedFact+v.common+":push") != "") {
-		return engine.Unknown // the script may have merged or pushed them
+	args := []string{"rev-list", "--max-count=1", "--not"}
+	for _, set := range [][2]string{{heads, "--branches"}, {remotes, "--remotes"}, {tags, "--tags"}} {
+		for _, name := range gone[set[0]] {
+			args = append(args, "--exclude="+name)
+		}
+		args = append(args, set[1])
 	}
-	return lost
+	args = append(append(args, "--not", "--end-of-options"), tips...)
+	for _, base := range keptBases {
+		args = append(args, "^"+base)
+	}
+	return printsAnything(v.disk.Git(append(args, "--")...))
 }

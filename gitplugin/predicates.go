@@ -146,19 +146,38 @@ func commitsAhead(arg *config.Node) engine.Test {
 
 // ahead counts the commits of the current branch that a revision, by default its upstream, lacks.
 func (v *view) ahead(against string) (int, error) {
-	t := v.tip("HEAD")
-	if !v.known() || v.disk == nil || t.inexact || !shell.Known(t.base) || v.fact(syncedFact+v.common+":push") != "" {
+	ours := v.tip("HEAD")
+	if v.disk == nil || ours.inexact || !shell.Known(ours.base) {
 		return 0, errUnknown
 	}
 	if against == "" || against == "@{upstream}" || against == "@{u}" {
-		if against = v.upstream(); against == shell.Unknown {
+		if against = v.upstream(); against == shell.Unknown && v.disk.Hung() {
+			return 0, repo.ErrHung
+		} else if against == shell.Unknown {
 			return 0, errors.New("there is no upstream")
 		}
 	}
-	out, err := v.disk.Git("rev-list", "--count", "--end-of-options", against+".."+t.base, "--")
+	theirs := v.tip(against)
+	if theirs.inexact || !shell.Known(theirs.base) {
+		return 0, errUnknown
+	}
+	made := len(ours.messages)
+	if ours.base == theirs.base && ours.amended == theirs.amended {
+		for i := 0; i < min(len(ours.messages), len(theirs.messages)) && ours.messages[i] == theirs.messages[i]; i++ {
+			made--
+		}
+		return made, nil
+	}
+	if ours.base == "" {
+		return made, nil
+	}
+	if ours.amended {
+		ours.base, made = ours.base+"~1", made+1
+	}
+	out, err := v.disk.Git("rev-list", "--count", "--end-of-options", theirs.base+".."+ours.base, "--")
 	if err != nil {
 		return 0, err
 	}
 	count, err := strconv.Atoi(out)
-	return count + len(t.messages), err
+	return count + made, err
 }

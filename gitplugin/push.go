@@ -59,7 +59,7 @@ func (v *view) pushPlan() (remote string, updates []update) {
 	case line.Has("mirror") || v.enabled("remote."+remote+".mirror"):
 		return remote, append(v.expandGlob(remote, "+refs/heads/*:refs/heads/*", true), update{source: tags + "*", ref: tags + "*", force: true})
 	case line.Has("all", "branches"):
-		specs = []string{":"}
+		specs = []string{heads + "*"}
 	case len(specs) == 0 && !line.Has("tags"):
 		specs = v.defaultSpecs(remote, branch)
 	}
@@ -73,6 +73,14 @@ func (v *view) pushPlan() (remote string, updates []update) {
 			spec = ":" + spec
 		}
 		updates = append(updates, v.resolveSpec(remote, spec)...)
+	}
+	for _, spec := range specs {
+		if excluded, ok := strings.CutPrefix(spec, "^"); ok {
+			mapping := gitconfig.RefSpec(excluded + ":" + excluded)
+			updates = slices.DeleteFunc(updates, func(u update) bool {
+				return mapping.Validate() == nil && mapping.Match(plumbing.ReferenceName(u.ref))
+			})
+		}
 	}
 	if line.Has("tags") {
 		updates = append(updates, update{source: tags + "*", ref: tags + "*"})
@@ -105,12 +113,12 @@ func (v *view) resolveSpec(remote, spec string) []update {
 	case strings.HasPrefix(spec, "^"):
 		return nil
 	case plain == ":":
-		return v.expandGlob(remote, strings.TrimSuffix(spec, ":")+"refs/heads/*:refs/heads/*", v.line.Has("prune"))
+		return v.matching(remote, force)
 	case strings.Contains(source, "*"):
 		return v.expandGlob(remote, strings.TrimSuffix(spec, plain)+source+":"+cmp.Or(destination, source), v.line.Has("prune"))
 	case destination != "":
 		return []update{{source, v.qualify(remote, destination, source), force}}
-	case source == "HEAD" || source == "@":
+	case isHead(source):
 		return []update{{source, heads + v.branch(), force}}
 	}
 	u := update{source, v.qualify(remote, source, source), force}
@@ -128,6 +136,18 @@ func (v *view) resolveSpec(remote, spec string) []update {
 		u.ref = cmp.Or(v.setting("branch."+name+".merge"), u.ref)
 	}
 	return []update{u}
+}
+
+// matching lists the branches that both sides have. Of a remote that has never been fetched, any may be there.
+func (v *view) matching(remote string, force bool) []update {
+	tracked, _ := v.refs(remotes + remote + "/")
+	updates := slices.DeleteFunc(v.expandGlob(remote, heads+"*:"+heads+"*", v.line.Has("prune")), func(u update) bool {
+		return len(tracked) > 0 && shell.Known(u.ref) && !slices.Contains(tracked, remotes+remote+"/"+strings.TrimPrefix(u.ref, heads))
+	})
+	for i := range updates {
+		updates[i].force = force
+	}
+	return updates
 }
 
 // qualify returns the full ref that a name means on the remote.
@@ -172,20 +192,31 @@ func (v *view) expandGlob(remote, spec string, prune bool) []update {
 	return updates
 }
 
+// trackPush moves the remote-tracking branches, and sets upstreams where git would.
 func (v *view) trackPush() {
 	if v.line.Has("dry-run") {
 		return
 	}
-	v.cmd.Set(syncedFact+v.common+":push", "1")
-	if !v.line.Has("set-upstream") {
-		return
-	}
 	remote, updates := v.pushPlan()
+	setsUpstream := v.line.Has("set-upstream") ||
+		len(v.line.Operands) < 2 && v.enabled("push.autoSetupRemote") && v.upstream() == shell.Unknown
 	for _, u := range updates {
+		name, isBranch := strings.CutPrefix(u.ref, heads)
+		switch tracking := remotes + remote + "/" + name; {
+		case !isBranch:
+			continue
+		case u.source == "":
+			v.cmd.Set(v.refFact(tracking), deleted)
+			continue
+		case v.isRemote(remote):
+			v.setTip(tracking, v.tip(u.source))
+		}
 		branch := strings.TrimPrefix(u.source, heads)
-		if branch == "HEAD" {
+		if isHead(branch) {
 			branch = v.branch()
 		}
-		v.setUpstream(branch, remote, strings.TrimPrefix(u.ref, heads))
+		if setsUpstream {
+			v.setUpstream(branch, remote, name)
+		}
 	}
 }

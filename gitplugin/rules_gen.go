@@ -82,7 +82,7 @@ var gitRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config.No
 			}},
 			{Kind: config.Map, Key: "remote", Items: []*config.Node{
 				{Kind: config.Scalar, Key: "onunknown", Text: "allow"},
-				{Kind: config.Scalar, Key: "pattern", Text: "(?i)(^|[@/.])github\\.com[/:]"},
+				{Kind: config.Scalar, Key: "pattern", Text: "(?i)^([a-z+]+://)?([^/]*[@.])?github\\.com[/:]"},
 			}},
 		}},
 	}},

@@ -3,7 +3,6 @@ package gitplugin
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -15,18 +14,20 @@ import (
 // settings returns a config key's values, the winning one last. The only value is Unknown if git cannot tell.
 func (v *view) settings(key string) []string {
 	key = repo.ConfigKey(key)
-	source := v.disk
-	if source == nil {
-		source = engine.Memo(v.action.Check, "git.global", func() *repo.Repo { return &repo.Repo{} })
-	}
-	values, err := source.Config(key)
-	if err != nil {
-		values = []string{shell.Unknown}
-	}
-	if set := cmp.Or(v.fact(configFact+v.common+":"+key), v.fact(configFact+":"+key)); set == "-" {
-		values = nil
-	} else if set != "" {
-		values = append(slices.Clip(values), strings.TrimPrefix(set, "="))
+	var values []string
+	switch set := cmp.Or(v.fact(configFact+v.common+":"+key), v.fact(configFact+":"+key)); set {
+	case "":
+		source := v.disk
+		if source == nil {
+			source = v.shared(&repo.Repo{})
+		}
+		var err error
+		if values, err = source.Config(key); err != nil {
+			values = []string{shell.Unknown}
+		}
+	case deleted:
+	default:
+		values = strings.Split(strings.TrimPrefix(set, "="), "\x00")
 	}
 	for _, s := range v.passedSettings() {
 		if s.key == key {
@@ -43,9 +44,13 @@ func (v *view) setting(key string) string {
 	return ""
 }
 
-func (v *view) enabled(key string) bool {
-	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(v.setting(key)))
+func (v *view) enabled(key string) bool { return isTrue(v.setting(key)) }
+
+func isTrue(value string) bool {
+	return slices.Contains([]string{"true", "yes", "on", "1"}, strings.ToLower(value))
 }
+
+func (v *view) isRemote(name string) bool { return v.setting("remote."+name+".url") != "" }
 
 type setting struct{ key, value string }
 
@@ -138,26 +143,27 @@ func (v *view) upstream() string {
 	return strings.TrimPrefix(remote+"/"+strings.TrimPrefix(merge, heads), "./")
 }
 
-func (v *view) set(key, value string) {
-	v.cmd.Set(configFact+v.common+":"+repo.ConfigKey(key), value)
+// set gives a key its values. With none it removes the key.
+func (v *view) set(key string, values ...string) {
+	fact := deleted
+	if len(values) > 0 {
+		fact = "=" + strings.Join(values, "\x00")
+	}
+	v.cmd.Set(configFact+v.common+":"+repo.ConfigKey(key), fact)
 }
 
 func (v *view) setUpstream(branch, remote, name string) {
-	v.set("branch."+branch+".remote", "="+remote)
-	v.set("branch."+branch+".merge", "="+heads+name)
+	v.set("branch."+branch+".remote", remote)
+	v.set("branch."+branch+".merge", heads+name)
 }
 
-// previous returns the branch that was checked out n checkouts ago.
-func (v *view) previous(n int) string {
-	if branch := v.fact(previousFact + v.tree); branch != "" && n == 1 {
-		return branch
+func (v *view) unsetUpstream(branch string) {
+	v.set("branch." + branch + ".remote")
+	v.set("branch." + branch + ".merge")
+}
+
+func (v *view) copyUpstream(from, to string) {
+	if merge := v.setting("branch." + from + ".merge"); merge != "" {
+		v.setUpstream(to, v.setting("branch."+from+".remote"), strings.TrimPrefix(merge, heads))
 	}
-	if v.fresh || v.fact(previousFact+v.tree) != "" {
-		return shell.Unknown
-	}
-	ref, err := v.disk.Git("rev-parse", "--symbolic-full-name", "@{-"+strconv.Itoa(n)+"}")
-	if branch, ok := strings.CutPrefix(ref, heads); ok && err == nil {
-		return branch
-	}
-	return shell.Unknown
 }

@@ -1,9 +1,7 @@
 package gitplugin
 
 import (
-	"cmp"
-	"path"
-	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -12,16 +10,22 @@ import (
 
 // track follows a git command's effect on branches, history, config and the index.
 func track(exec *engine.Action) {
+	if name, dashed := strings.CutPrefix(exec.Program(), "git-"); dashed && grammar.Find(name) != nil {
+		exec.Command.Run(shell.Nested{Args: append([]string{"git", name}, exec.Command.Args[1:]...), Tail: true})
+	}
 	if exec.Program() != "git" {
 		return
 	}
 	cmd, line := exec.Command, exec.Line()
 	sub := subcommand(line)
-	if line.Has("exit-code") || sub == "diff" && strings.Contains(cmd.String(), " --quiet") || sub == "merge-base" || sub == "show-ref" {
+	if sub == "merge-base" || isReadOnly(sub) && (slices.Contains(line.Operands, "--quiet") || slices.Contains(line.Operands, "--exit-code")) {
 		cmd.Expect(shell.Either)
 	}
 	if sub == "" || isReadOnly(sub) {
 		cmd.Inert()
+		return
+	}
+	if isUntracked(sub) {
 		return
 	}
 	v := viewOf(exec)
@@ -35,6 +39,8 @@ func track(exec *engine.Action) {
 	case v.runNested():
 	case v.known():
 		v.trackKnown(sub)
+	case sub == "rev-parse" || sub == "show-ref":
+		cmd.Expect(shell.Either)
 	}
 }
 
@@ -55,17 +61,17 @@ func (v *view) trackKnown(sub string) {
 	case "branch":
 		v.trackBranch()
 	case "tag":
-		if name := line.Operand(0); name != "" && !line.Has("list", "verify", "delete") {
-			v.setTip(tags+name, v.tip(line.Operand(1)))
-		}
+		v.trackTag()
 	case "symbolic-ref":
 		v.trackSymbolicRef()
 	case "update-ref":
-		if ref := line.Operand(0); strings.HasPrefix(ref, "refs/") && !line.Has("d") {
+		if ref := line.Operand(0); line.Has("d") {
+			v.cmd.Set(v.refFact(ref), deleted)
+		} else if strings.HasPrefix(ref, "refs/") {
 			v.setTip(ref, v.tip(line.Operand(1)))
 		}
-	case "rev-parse":
-		v.printRevParse()
+	case "rev-parse", "show-ref":
+		v.trackQuery()
 	case "commit":
 		if commits(line) {
 			v.trackCommit()
@@ -73,7 +79,7 @@ func (v *view) trackKnown(sub string) {
 	case "push":
 		v.trackPush()
 	case "fetch":
-		v.cmd.Set(syncedFact+v.common+":fetch", "1")
+		v.cmd.Set(fetchedFact+v.common, "1")
 	case "remote":
 		v.trackRemote()
 	default:
@@ -82,97 +88,87 @@ func (v *view) trackKnown(sub string) {
 	v.cmd.Inert()
 }
 
-func (v *view) trackConfig() {
-	if key, value := configChange(v.line); key != "" && !v.line.Has("file") {
-		if v.line.Has("global", "system") {
-			v.common = ""
+func (v *view) trackTag() {
+	switch line := v.line; {
+	case line.Has("delete"):
+		for _, name := range line.Operands {
+			v.cmd.Set(v.refFact(tags+name), deleted)
 		}
-		v.set(key, value)
+	case len(line.Operands) > 0 && !line.Has("list", "verify", "n", "contains", "merged", "points-at"):
+		v.setTip(tags+line.Operand(0), v.tip(line.Operand(1)))
 	}
+}
+
+func (v *view) trackConfig() {
 	v.cmd.Inert()
+	key, value := configChange(v.line)
+	if key == "" || v.line.Has("file") {
+		return
+	}
+	var values []string
+	if v.line.Has("add", "append") {
+		values = slices.Clip(v.settings(key))
+	}
+	if value != deleted {
+		values = append(values, value[1:])
+	}
+	if v.line.Has("global", "system") {
+		v.common = ""
+	} else if !v.known() {
+		return
+	}
+	v.set(key, values...)
 }
 
 func (v *view) trackRemote() {
-	switch operands := v.line.Operands; v.line.Operand(0) {
-	case "add", "set-url":
-		if len(operands) > 2 && !v.line.Has("push", "add", "delete") {
-			v.set("remote."+operands[1]+".url", "="+operands[2])
+	line := v.line
+	key := "remote." + line.Operand(0) + "."
+	switch {
+	case line.Is("remote", "add"):
+		v.set(key+"url", line.Operand(1))
+		if mode, mirror := line.Value("mirror"); mirror && mode != "fetch" {
+			v.set(key+"mirror", "true")
 		}
-	case "remove", "rm", "rename":
-		v.set("remote."+v.line.Operand(1)+".url", "-")
-	case "update":
-		v.cmd.Set(syncedFact+v.common+":fetch", "1")
+	case line.Is("remote", "set-url") && len(line.Flags) == 0:
+		v.set(key+"url", line.Operand(1))
+	case line.Is("remote", "rename"):
+		v.set("remote."+line.Operand(1)+".url", v.settings(key+"url")...)
+		fallthrough
+	case line.Is("remote", "remove"):
+		v.set(key + "url")
+	}
+	if line.Has("fetch") || line.Is("remote", "update") || line.Is("remote", "rename") {
+		v.cmd.Set(fetchedFact+v.common, "1")
 	}
 }
 
 func (v *view) trackMerge() {
 	line := v.line
-	if line.Is("pull") {
-		v.cmd.Set(syncedFact+v.common+":fetch", "1")
-	}
-	if line.Has("no-commit", "squash", "abort", "continue", "skip") {
+	unfinished := line.Has("no-commit", "squash", "abort", "continue", "skip")
+	if unfinished {
 		v.edit(anyEdit, nil)
 	}
-	// `git rebase UPSTREAM BRANCH` checks the branch out first.
-	if branch := line.Operand(1 - int(engine.TruthOf(line.Has("root")))); line.Is("rebase") && branch != "" && branch != "HEAD" {
-		if !v.hasRef(heads + branch) {
-			branch = shell.Unknown
+	branch := line.Operand(1)
+	if line.Has("root") {
+		branch = line.Operand(0)
+	}
+	switch {
+	case line.Is("pull"):
+		v.cmd.Set(fetchedFact+v.common, "1")
+	case line.Is("merge") && !unfinished:
+		for _, rev := range line.Operands {
+			v.cmd.Set(v.mergedFact(v.tip(rev)), "1")
 		}
-		v.moveTo(branch)
+	case line.Is("rebase") && branch != "" && branch != "HEAD": // it is checked out first
+		if !v.hasRef(heads + branch) {
+			v.cmd.Set(headFact+v.tree, shell.Unknown)
+			return
+		}
+		t := v.tip(heads + branch)
+		t.inexact = true
+		v.setTip(heads+branch, t)
+		v.cmd.Set(headFact+v.tree, branch)
 		return
 	}
 	v.advance(func(t *tip) { t.inexact = true })
-}
-
-func (v *view) trackNewRepository() {
-	line := v.line
-	branch, given := line.Value("b")
-	dir := line.Operand(0)
-	if line.Is("clone") {
-		name := path.Base(strings.TrimSuffix(strings.TrimRight(dir, "/"), "/.git"))
-		dir = cmp.Or(line.Operand(1), strings.TrimSuffix(name[strings.LastIndexByte(name, ':')+1:], ".git"))
-	}
-	root := shell.Resolve(v.dir, dir)
-	if !shell.Known(root) || line.Is("init") && v.cmd.Stat(filepath.Join(root, ".git")) == shell.Directory {
-		return
-	}
-	if !given && line.Is("init") {
-		branch = cmp.Or(v.setting("init.defaultBranch"), "master")
-	}
-	v.cmd.Set(treeFact+root, "new")
-	v.cmd.Set(headFact+root, cmp.Or(branch, shell.Unknown))
-	if line.Is("clone") {
-		v.common = root
-		v.set("remote.origin.url", "="+line.Operand(0))
-		v.cmd.Set(syncedFact+root+":fetch", "1")
-	}
-}
-
-// printRevParse answers the queries that scripts use to find the branch and the repository.
-func (v *view) printRevParse() {
-	line := v.line
-	if line.Has("verify", "is-inside-work-tree") {
-		v.cmd.Expect(shell.Either)
-	}
-	if !v.cmd.Captured() {
-		return
-	}
-	var answer string
-	switch {
-	case line.Has("abbrev-ref") && len(line.Operands) == 1 && (line.Operand(0) == "HEAD" || line.Operand(0) == "@"):
-		answer = v.branch()
-	case line.Has("git-path") && strings.HasPrefix(line.Operand(0), "hooks"):
-		answer = v.common + "/" + line.Operand(0)
-	case len(line.Operands) > 0:
-	case line.Has("show-toplevel"):
-		answer = v.root
-	case v.fresh:
-	case line.Has("git-dir", "absolute-git-dir"):
-		answer = v.tree
-	case line.Has("git-common-dir"):
-		answer = v.common
-	}
-	if answer != "" {
-		v.cmd.Print(answer + "\n")
-	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -14,13 +15,16 @@ import (
 
 // What a script has done to repositories is kept in facts under these prefixes.
 const (
-	treeFact     = "git.tree:"     // + root of a work tree that the script made: its repository's CommonDir, or "new"
+	treeFact     = "git.tree:"     // + root of a work tree that the script made: its repository's common
 	headFact     = "git.head:"     // + tree: the branch
 	previousFact = "git.previous:" // + tree: the branch before that
 	editsFact    = "git.edits:"    // + tree: see edit
 	refFact      = "git.ref:"      // + common + ":" + ref: see tip
-	configFact   = "git.config:"   // + common + ":" + key: "=" and the value, or "-"
-	syncedFact   = "git.synced:"   // + common + ":" + "fetch" or "push"
+	configFact   = "git.config:"   // + common + ":" + key: "=" and the values, or deleted
+	fetchedFact  = "git.fetched:"  // + common: there may be refs that are not on disk
+	prunedFact   = "git.pruned:"   // + common: work trees on disk may be gone
+	mergedFact   = "git.merged:"   // + common + ":" + tip: it has been merged into a branch
+	stashFact    = "git.stash:"    // + common: the entry that was last applied, or Unknown
 )
 
 // view is a repository as it will be when an action happens: the disk, plus what the script has done by then.
@@ -64,12 +68,23 @@ func viewOf(a *engine.Action) *view {
 
 // physical resolves a path as a program does, where ".." leaves the real directory and not a link to it.
 func (v *view) physical(path string) string {
-	dir := v.dir
 	if strings.Contains(path, "..") {
-		resolved, _ := filepath.EvalSymlinks(dir)
-		dir = cmp.Or(resolved, dir)
+		whole := path
+		if !filepath.IsAbs(path) {
+			whole = v.dir + "/" + path
+		}
+		if resolved, err := filepath.EvalSymlinks(whole); err == nil && filepath.IsAbs(resolved) {
+			return resolved
+		}
+		return shell.Resolve(v.realDir(), path)
 	}
-	return shell.Resolve(dir, path)
+	return shell.Resolve(v.dir, path)
+}
+
+// realDir is dir with its links resolved, if it exists yet.
+func (v *view) realDir() string {
+	resolved, _ := filepath.EvalSymlinks(v.dir)
+	return cmp.Or(resolved, v.dir)
 }
 
 func (v *view) find(gitDir, workTree string) {
@@ -107,9 +122,9 @@ func (v *view) made(root, common string) {
 	if !shell.Known(common) {
 		return
 	}
-	v.root, v.tree, v.common, v.fresh = root, root, root, true
-	if common != "new" {
-		v.common, v.disk = common, v.open(common, common, "")
+	v.root, v.tree, v.common, v.fresh = root, root, common, true
+	if common != root {
+		v.disk = v.open(common, common, "")
 	}
 }
 
@@ -121,9 +136,21 @@ func (v *view) open(dir, gitDir, workTree string) *repo.Repo {
 		if err != nil {
 			return nil
 		}
-		return engine.Memo(check, "git.repo\x00"+found.GitDir+"\x00"+found.WorkTree, func() *repo.Repo { return found })
+		return v.shared(found)
 	})
 }
+
+func (v *view) shared(r *repo.Repo) *repo.Repo {
+	check := v.action.Check
+	return engine.Memo(check, "git.repo\x00"+r.GitDir+"\x00"+r.WorkTree, func() *repo.Repo {
+		r.OnHang = func() {
+			check.Warn("", repo.ErrHung.Error()+", so what only git could tell was taken as unknown. See whether `git status` works here.")
+		}
+		return r
+	})
+}
+
+func (v *view) fetched() bool { return v.fact(fetchedFact+v.common) != "" }
 
 func (v *view) known() bool { return v.tree != "" }
 
@@ -160,7 +187,7 @@ func Origin(a *engine.Action) string {
 	if !v.known() {
 		return shell.Unknown
 	}
-	return cmp.Or(v.setting("remote.origin.url"), shell.Unknown)
+	return cmp.Or(append(slices.Clip(v.settings("remote.origin.url")), shell.Unknown)...) // git fetches from the first
 }
 
 // Repo returns the repository on disk that an action happens in. It returns nil if that is unknown,

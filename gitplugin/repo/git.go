@@ -66,6 +66,9 @@ func (r *Repo) run(args []string) (string, error) {
 	cmd.Dir, cmd.Env, cmd.WaitDelay = cmp.Or(r.WorkTree, r.GitDir, "/"), r.environ(), 100*time.Millisecond
 	out, err := cmd.Output()
 	if ctx.Err() != nil {
+		if r.OnHang != nil {
+			r.OnHang()
+		}
 		return "", ErrHung
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {

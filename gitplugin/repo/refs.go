@@ -74,6 +74,7 @@ func (r *Repo) Refs(prefix string) ([]string, error) {
 
 // HasCommit reports whether a revision expression names a commit.
 func (r *Repo) HasCommit(rev string) bool {
-	_, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{commit}")
+	// Not ^{commit}: git would read all of stash@{0}^3^{commit} from the first brace on as a date.
+	_, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^0")
 	return err == nil
 }

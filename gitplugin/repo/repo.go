@@ -21,6 +21,8 @@ type Repo struct {
 	GitDir    string
 	CommonDir string // GitDir of the main work tree
 
+	OnHang func() // if set, is called when git first fails to answer in time
+
 	answers map[string]answer
 	config  map[string][]string
 }

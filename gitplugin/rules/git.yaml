@@ -3,7 +3,7 @@ rules:
     extends: no-main-commit
     when:
       protected: {value: true, onUnknown: allow}
-      remote: {pattern: '(?i)(^|[@/.])github\.com[/:]', onUnknown: allow}
+      remote: {pattern: '(?i)^([a-z+]+://)?([^/]*[@.])?github\.com[/:]', onUnknown: allow}
     reason: >-
       {{.Branch}} is protected: changes reach it through pull requests. Run `git switch -c <branch>`,
       which keeps your changes, commit there, then `git push -u origin HEAD` and `gh pr create`.

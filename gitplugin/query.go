@@ -1,0 +1,56 @@
+package gitplugin
+
+import (
+	"strings"
+
+	"github.com/steer/steer/engine/shell"
+)
+
+// trackQuery answers what scripts ask of rev-parse and show-ref: the branch, the repository, and whether a ref exists.
+func (v *view) trackQuery() {
+	if v.line.Is("show-ref") || v.line.Has("verify", "is-inside-work-tree") {
+		v.cmd.Expect(v.verifies())
+	}
+	if !v.line.Is("rev-parse") || !v.cmd.Captured() {
+		return
+	}
+	if answer := v.revParse(); answer != "" {
+		v.cmd.Print(answer + "\n")
+	}
+}
+
+// verifies predicts a test for a ref, so that "check out the branch if it exists, else create it" ends on that branch.
+func (v *view) verifies() shell.Outcome {
+	name := v.line.Operand(0)
+	ref := v.fullRef(name)
+	switch {
+	case len(v.line.Operands) != 1:
+	case ref != "" && (ref == name || v.line.Is("rev-parse") || len(v.line.Flags) == 0 || !v.line.Has("verify", "tags")):
+		return shell.Succeeds
+	case v.lacks(name) && (v.line.Has("verify") || strings.HasPrefix(name, "refs/")):
+		return shell.Fails
+	}
+	return shell.Either
+}
+
+func (v *view) revParse() string {
+	line := v.line
+	ofHead := len(line.Operands) == 1 && isHead(line.Operand(0))
+	switch {
+	case ofHead && line.Has("abbrev-ref"):
+		return v.branch()
+	case ofHead && line.Has("symbolic-full-name"):
+		return heads + v.branch()
+	case line.Has("git-path") && strings.HasPrefix(line.Operand(0), "hooks"):
+		return v.common + "/" + line.Operand(0)
+	case len(line.Operands) > 0:
+	case line.Has("show-toplevel"):
+		return v.root
+	case v.fresh:
+	case line.Has("git-dir", "absolute-git-dir"):
+		return v.tree
+	case line.Has("git-common-dir"):
+		return v.common
+	}
+	return ""
+}
