@@ -61,26 +61,43 @@ func inspect(exec *engine.Action) []*engine.Action {
 	if !slices.Contains(ghKinds, kind) {
 		return nil
 	}
-	exec.Facts = textFacts(exec)
-	if line.Has("help", "dry-run", "disable-auto") {
+	var actions []*engine.Action
+	for _, file := range bodyFiles(exec) {
+		actions = append(actions, exec.Derive(kind, textFacts(exec, file)))
+	}
+	if exec.Facts = maps.Clone(actions[0].Facts); line.Has("help", "dry-run", "disable-auto") {
 		return nil
 	}
-	return []*engine.Action{exec.Derive(kind, maps.Clone(exec.Facts))}
+	return actions
 }
 
-// textFacts reads the title and the body as gh will. A file wins over --body, and an empty name is no file.
-func textFacts(exec *engine.Action) map[string]string {
+// bodyFiles returns what --body-file may name: "" for no file, "-", a path, or each match of a pattern,
+// which is what the variable of `for file in notes/*.md` holds.
+func bodyFiles(exec *engine.Action) []string {
+	word, _ := exec.Line().Value("body-file")
+	if word == "" || word == "-" {
+		return []string{word}
+	}
+	file := Path(exec, word)
+	if strings.ContainsAny(word, "*?[") && exec.Command.Stat(file) != shell.Regular {
+		if matches, _ := filepath.Glob(file); matches != nil { // a bad pattern matches nothing
+			return matches
+		}
+	}
+	return []string{file}
+}
+
+// textFacts reads the title and the body as gh will. A file wins over --body.
+func textFacts(exec *engine.Action, file string) map[string]string {
 	line := exec.Line()
 	creates := line.Spec.MainName() == "create"
 	title, hasTitle := line.Value(titleFlag(exec))
 	body, hasBody := line.Value("body")
-	file, _ := line.Value("body-file")
 	switch file {
 	case "":
 	case "-":
 		body, hasBody = exec.Command.Stdin(), true
 	default:
-		file = Path(exec, file)
 		body, hasBody = exec.Command.ReadFile(file), true
 	}
 

@@ -86,6 +86,8 @@ func denies(words []string, i int) bool {
 		return previous != "or" && previous != "why"
 	case "longer":
 		return previous == "no"
+	case "here", "this", "these":
+		return adjacent && (previous == "nothing" || previous == "of" && i > 1 && words[i-2] == "none")
 	case "fail", "fails", "failed", "unable":
 		return words[i+1] == "to"
 	case "partially", "partly":

@@ -70,6 +70,8 @@ func closesIn(a *engine.Action, place string) (answer engine.Truth, finding stri
 		return engine.False, "No " + name + " is given."
 	case closes(a, strings.ReplaceAll(text, `\n`, "\n")):
 		return engine.False, "The " + name + ` has a literal \n joined to its keyword; write a real line break.`
+	case closes(a, strings.NewReplacer("*", "", "[", "", "]", "", "<http", "http", "issue ", "", "Issue ", "").Replace(text)):
+		return engine.False, "The " + name + " has no closing reference: no word or markup may stand between the keyword and the issue."
 	case len(references(text)) > len(ClosingReferences(text)):
 		return engine.False, "The " + name + " has its closing reference in code, a comment or front matter, where it does not count."
 	}
@@ -113,9 +115,11 @@ func closesInCommits(a *engine.Action) (answer engine.Truth, finding string) {
 	switch {
 	case slices.ContainsFunc(messages, func(message string) bool { return closes(a, message) }):
 		return engine.True, ""
+	case !shell.Known(a.Facts["source"]):
+		return engine.Unknown, "What is pushed cannot be known before the command runs: write its name out, or put refs/tags/ before a tag."
 	case !exact || !shell.Known(strings.Join(messages, "")):
 		return engine.Unknown, "The branch's commit messages cannot all be known before the command runs: " +
-			"make the commits first, then push a named branch in a command of its own."
+			"make the commits first, then push the branch in a command of its own."
 	}
 	return engine.False, "None of the branch's own commits has a closing reference."
 }

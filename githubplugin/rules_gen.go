@@ -151,6 +151,7 @@ var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config
 			{Kind: config.Scalar, Key: "hasowncommits", Text: "true"},
 			{Kind: config.Scalar, Key: "protected", Text: "false"},
 			{Kind: config.Scalar, Key: "ref", Text: "^refs/heads/"},
+			{Kind: config.Scalar, Key: "tag", Text: "false"},
 		}},
 	}},
 	{Kind: config.Map, Items: []*config.Node{

@@ -96,7 +96,7 @@ func whyUnreadable(a *engine.Action, file string) string {
 	case shell.Directory:
 		return file + " is a directory"
 	case shell.Uncertain:
-		return file + " is not a regular file now, so write it in a command of its own"
+		return file + " is not there as a regular file, so write it first, in a command of its own"
 	}
 	if !a.Command.Changed(file) {
 		f, err := os.Open(file)

@@ -64,6 +64,7 @@ rules:
     on: git.push
     when:
       delete: false
+      tag: false
       ref: ^refs/heads/
       protected: false
       closesIssue: false
