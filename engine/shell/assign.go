@@ -9,67 +9,106 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// assign carries out one assignment, substitutions included.
-func (e *evaluation) assign(sc scope, a *syntax.Assign) {
-	e.add(sc, a)
-	if a.Name == nil || a.Naked {
-		return
-	}
-	name := a.Name.Value
-	old := e.w.lookup(e.state, name)
-	switch {
-	case a.Index != nil:
-		e.state = e.state.mark(name, Unknown)
-	case a.Array != nil:
-		var items []string
-		if a.Append {
-			items = old.List
-		}
-		for _, element := range a.Array.Elems {
-			if element.Index != nil || element.Value == nil || a.Append && old.Kind == expand.String {
-				e.state = e.state.mark(name, Unknown)
-				return
-			}
-			items = append(items, e.fields([]*syntax.Word{element.Value})...)
-		}
-		array := joinArray(items)
-		e.w.spend(len(array))
-		e.state = e.state.mark(name, array)
-	default:
-		value := e.single(expand.AssignValue, a.Value)
-		if a.Append {
-			value = old.String() + value
-			e.w.spend(len(value))
-		}
-		e.state = e.w.set(e.state, name, value)
-	}
+// assignment is one whose right side has been expanded.
+type assignment struct {
+	*syntax.Assign
+	value  string
+	items  []string // of an array
+	opaque bool     // it sets elements by their index
 }
 
-// declare walks export, local, declare, readonly and typeset.
+func (e *evaluation) assignment(sc scope, node *syntax.Assign) assignment {
+	a := assignment{Assign: node}
+	switch {
+	case node.Name == nil:
+		if node.Value != nil {
+			a.items = e.fields(sc, node.Value)
+		}
+	case node.Index != nil || node.Array != nil && slices.ContainsFunc(node.Array.Elems, indexed):
+		e.add(sc, node)
+		a.opaque = true
+	case node.Array != nil:
+		for _, element := range node.Array.Elems {
+			a.items = append(a.items, e.fields(sc, element.Value)...)
+		}
+	case node.Value != nil:
+		var ok bool
+		if a.value, ok = constant(node.Value); !ok {
+			e.add(sc, node.Value)
+			a.value = e.single(expand.AssignValue, node.Value)
+		}
+	}
+	return a
+}
+
+func indexed(element *syntax.ArrayElem) bool { return element.Index != nil || element.Value == nil }
+
+func (w *walker) assign(s state, a assignment) state {
+	if a.Name == nil || a.Naked {
+		return s
+	}
+	name := a.Name.Value
+	var old expand.Variable
+	if a.Append {
+		old = w.lookup(s, name)
+	}
+	switch {
+	case a.opaque || a.Array != nil && !Known(old.Str):
+		return s.mark(name, Unknown)
+	case a.Array != nil:
+		if old.Kind == expand.String {
+			old.List = []string{old.Str}
+		}
+		array := joinArray(append(old.List, a.items...))
+		w.spend(len(array))
+		return s.mark(name, array)
+	case a.Append:
+		a.value = old.String() + a.value
+		w.spend(len(a.value))
+	}
+	return w.set(s, name, a.value)
+}
+
+// declare walks export, local, declare, readonly and typeset, which expand all their words before they assign any.
 func (w *walker) declare(sc scope, s state, clause *syntax.DeclClause) flow {
 	e := &evaluation{w: w, state: s}
-	d := declaration{variant: clause.Variant.Value}
-	args := []string{d.variant}
-	for _, a := range clause.Args {
+	assignments := make([]assignment, len(clause.Args))
+	for i, node := range clause.Args {
+		if assignments[i] = e.assignment(sc, node); node.Value != nil && syntax.SplitBraces(&syntax.Word{Parts: node.Value.Parts}) {
+			assignments[i].value = Unknown // it is assigned once for each item
+		}
+	}
+	w.step(len(assignments) / 2)
+	s, d := e.state, declaration{variant: clause.Variant.Value}
+	args := append(make([]string, 0, 1+len(assignments)), d.variant)
+	for _, a := range assignments {
 		if a.Name == nil {
-			e.add(sc, a)
-			words := e.fields([]*syntax.Word{a.Value})
-			e.state, args = d.words(w, sc, e.state, words), append(args, words...)
+			s, args = d.words(w, sc, s, a.items), append(args, a.items...)
 			continue
 		}
 		name := a.Name.Value
-		e.state = d.begin(sc, e.state, name, a.Naked)
-		e.assign(sc, a)
-		e.state = d.finish(w, e.state, name)
-		if !a.Naked {
-			name += "=" + w.lookup(e.state, name).String()
+		if s = d.finish(w, w.assign(d.begin(w, sc, s, name, a.Naked), a), name); !a.Naked {
+			name += "=" + w.lookup(s, name).String()
 		}
 		args = append(args, name)
 	}
-	return w.visit(w.newCommand(sc, e.state, args, w.seq)).end(Succeeds)
+	return d.report(w.newCommand(sc, s, args, w.seq))
 }
 
 type declaration struct{ variant, flags string }
+
+// report visits a declaration that has taken effect. Some forms print what is declared.
+func (d *declaration) report(c *Command) flow {
+	c.Expect(Succeeds)
+	switch {
+	case c.Captured() && d.flags == "-f" && d.variant != "export" && len(c.Args) > 2:
+		c.Print(c.w.functionText(c.before, c.Args[2:]))
+	case !strings.ContainsAny(d.flags, "pF") && !strings.HasPrefix(c.Args[len(c.Args)-1], "-") && len(c.Args) > 1:
+		c.Print("")
+	}
+	c.w.visit(c)
+	return c.w.finish(c)
+}
 
 // words takes arguments that only expansion has turned into flags or assignments.
 func (d *declaration) words(w *walker, sc scope, s state, words []string) state {
@@ -77,11 +116,12 @@ func (d *declaration) words(w *walker, sc scope, s state, words []string) state 
 		name, value, assigned := strings.Cut(word, "=")
 		switch {
 		case strings.HasPrefix(word, "-"):
+			w.spend(len(d.flags))
 			d.flags += word
 		case !Known(name):
 			s = s.mark(uncertainKey, "1")
-		case syntax.ValidName(name):
-			if s = d.begin(sc, s, name, !assigned); assigned {
+		case syntax.ValidName(name) || strings.Contains(d.flags, "f"):
+			if s = d.begin(w, sc, s, name, !assigned); assigned {
 				s = w.set(s, name, value)
 			}
 			s = d.finish(w, s, name)
@@ -91,16 +131,25 @@ func (d *declaration) words(w *walker, sc scope, s state, words []string) state 
 }
 
 // begin makes the variable local, if the declaration does.
-func (d *declaration) begin(sc scope, s state, name string, naked bool) state {
+func (d *declaration) begin(w *walker, sc scope, s state, name string, naked bool) state {
 	if len(sc.calls) == 0 || d.variant == "export" || d.variant == "readonly" || strings.ContainsAny(d.flags, "gfFp") {
 		return s
 	}
-	if key := localPrefix(sc) + name; s.vars.get(key) == "" {
-		if s = s.mark(key, "="+s.vars.get(name)); naked {
-			s = s.mark(name, unsetVar)
-		}
+	key, old := localPrefix(sc)+name, s.vars.get(name)
+	if s.vars.get(key) != "" {
+		return s
 	}
-	return s
+	w.spend(len(old))
+	switch s = s.mark(key, "="+old); {
+	case old == Unknown || strings.HasPrefix(old, maybeVar):
+		if naked {
+			return s.mark(name, Unknown)
+		}
+		return s
+	case w.lookup(s, name).Exported:
+		return s.mark(name, awaitedVar)
+	}
+	return s.mark(name, unsetVar)
 }
 
 func (d *declaration) finish(w *walker, s state, name string) state {
@@ -110,45 +159,24 @@ func (d *declaration) finish(w *walker, s state, name string) state {
 		if exports {
 			return s.mark(exportFnKey+name, "1")
 		}
+	case variable.Kind == expand.Indexed:
 	case d.variant == "export" && strings.Contains(d.flags, "n"):
+		if !variable.Set {
+			return s.mark(name, unsetVar)
+		}
 		return s.mark(name, plainVar+variable.Str)
 	case strings.ContainsAny(d.flags, "Anilu"): // the shell will change what is assigned
+		if strings.Contains(d.flags, "n") && syntax.ValidName(variable.Str) {
+			s = w.forget(s, variable.Str)
+		}
 		return s.mark(name, Unknown)
-	case exports && variable.Kind != expand.Indexed:
+	case exports && !variable.Set:
+		return s.mark(name, awaitedVar)
+	case exports:
+		w.step(len(variable.Str) / 1024)
 		return s.export(name, variable.Str)
 	}
 	return s
 }
 
 func localPrefix(sc scope) string { return localKey + strconv.Itoa(len(sc.calls)) + ":" }
-
-// maxRecursion is how often a function is followed into itself.
-const maxRecursion = 2
-
-// function walks a call. The body may be one of several, if paths that defined it differently have been merged.
-func (w *walker) function(sc scope, s state, index string, args []string) flow {
-	n, err := strconv.Atoi(index)
-	if err != nil {
-		return s.mark(uncertainKey, "1").end(Presumed)
-	}
-	active := 0
-	for _, name := range sc.calls {
-		if name == args[0] {
-			active++
-		}
-	}
-	if active > maxRecursion {
-		return s.end(Presumed)
-	}
-	var returns flow
-	sc = sc.deeper()
-	sc.calls, sc.returns, sc.loop = append(slices.Clip(sc.calls), args[0]), &returns, nil
-	end := w.stmt(sc, paths{s.mark("@", joinArray(args[1:]))}, w.bodies[n])
-	prefix := localPrefix(sc)
-	return end.join(returns).each(func(t state) state {
-		for key, saved := range t.vars.under(prefix) {
-			t = t.mark(key[len(prefix):], strings.TrimPrefix(saved, "=")).mark(key, "")
-		}
-		return t.mark("@", s.vars.get("@"))
-	})
-}

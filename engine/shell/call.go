@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,28 +10,40 @@ import (
 
 // call walks a simple command.
 func (w *walker) call(sc scope, s state, call *syntax.CallExpr, seq int) flow {
-	if script, ok := negatedSubshell(call); ok {
-		return w.script(sc.deeper(), paths{s}, script)
-	}
 	e := &evaluation{w: w, state: s}
-	for _, word := range call.Args {
-		e.add(sc, word)
+	return w.invoke(sc, e, call, e.arguments(sc, call), seq)
+}
+
+func (e *evaluation) arguments(sc scope, call *syntax.CallExpr) []string {
+	if _, ok := negatedSubshell(call); ok {
+		return nil
 	}
-	args := e.fields(call.Args)
+	args := e.fields(sc, call.Args...)
+	slices.Sort(e.quoted)
+	return args
+}
+
+// invoke walks a simple command whose words have been expanded.
+func (w *walker) invoke(sc scope, e *evaluation, call *syntax.CallExpr, args []string, seq int) flow {
+	if script, ok := negatedSubshell(call); ok {
+		return w.script(sc.deeper(), paths{e.state}, script)
+	}
 	outer := e.state.vars
-	for _, a := range call.Assigns {
-		if e.assign(sc, a); len(args) > 0 && a.Name != nil {
+	w.step(len(call.Assigns) / 2)
+	for _, node := range call.Assigns {
+		a := e.assignment(sc, node)
+		if e.state = w.assign(e.state, a); len(args) > 0 && a.Name != nil {
 			e.state = e.state.export(a.Name.Value, w.lookup(e.state, a.Name.Value).String())
 		}
 	}
 	if len(args) == 0 {
 		if len(e.outputs) > 0 {
-			return e.state.end(Presumed)
+			return e.state.end(e.outcome)
 		}
 		return e.state.end(Succeeds)
 	}
 
-	end := w.dispatch(sc, e, call, args, seq)
+	end := w.dispatch(sc, e, call.Args[0].Lit(), args, seq)
 	if len(call.Assigns) == 0 {
 		return end
 	}
@@ -57,60 +70,36 @@ func negatedSubshell(call *syntax.CallExpr) (script string, ok bool) {
 }
 
 // dispatch looks the first word up as bash does: alias, function, builtin, program.
-func (w *walker) dispatch(sc scope, e *evaluation, call *syntax.CallExpr, args []string, seq int) flow {
-	s, name := e.state, args[0]
-	if alias := s.vars.get(aliasKey + call.Args[0].Lit()); alias != "" && !slices.Contains(sc.calls, aliasKey+name) {
-		inner := sc.deeper()
-		inner.calls = append(slices.Clip(sc.calls), aliasKey+name)
-		for _, arg := range args[1:] {
-			alias += " " + quote(arg)
-		}
+func (w *walker) dispatch(sc scope, e *evaluation, written string, args []string, seq int) flow {
+	var end flow
+	s := e.state
+	if len(w.definitions) > 0 {
 		// Whether aliases are expanded depends on the shell and its options, so both readings are walked.
-		return w.script(inner, paths{s}, alias).join(w.run(w.newCommand(sc, s.at(ruledOut), args, seq)))
-	}
-	if index := s.vars.get(funcKey + name); index != "" {
-		if end := w.function(sc, s, index, args); index != Unknown {
+		if texts, sure := w.meanings(s, aliasKey+written); len(texts) > 0 && !slices.Contains(sc.calls, aliasKey+args[0]) {
+			for _, text := range texts {
+				end = end.join(w.alias(sc, s, text, args))
+			}
+			if sure {
+				s = s.at(ruledOut)
+			}
+		}
+		indexes, sure := w.meanings(s, funcKey+args[0])
+		for _, index := range indexes {
+			end = end.join(w.function(sc, s, w.body(index), args, e.loose))
+		}
+		if sure && len(indexes) > 0 {
 			return end
 		}
 	}
 	c := w.newCommand(sc, s, args, seq)
-	if name == "[" || name == "test" {
-		w.visit(c)
-		if name == "[" && len(args) > 1 {
-			args = args[:len(args)-1]
-		}
-		return e.decide(test(args[1:]), nil)
+	c.quoted, c.loose = e.quoted, e.loose
+	if args[0] != "[" && args[0] != "test" {
+		return end.join(w.run(c))
 	}
-	if slices.ContainsFunc(args, hasGlob) {
-		c.quoted = quotedWords(e, call.Args)
+	if w.visit(c); args[0] == "[" && len(args) > 1 {
+		args = args[:len(args)-1]
 	}
-	return w.run(c)
-}
-
-// quotedWords returns the words whose pattern characters are all written inside quotes.
-func quotedWords(e *evaluation, words []*syntax.Word) []string {
-	var quoted []string
-	for _, word := range words {
-		inside, outside := false, false
-		for _, part := range word.Parts {
-			switch part := part.(type) {
-			case *syntax.SglQuoted:
-				inside = inside || hasGlob(part.Value)
-			case *syntax.DblQuoted:
-				inside = inside || slices.ContainsFunc(part.Parts, func(part syntax.WordPart) bool {
-					lit, ok := part.(*syntax.Lit)
-					return ok && hasGlob(lit.Value)
-				})
-			case *syntax.Lit:
-				inside = inside || strings.Contains(part.Value, `\*`)
-				outside = outside || hasGlob(strings.ReplaceAll(part.Value, `\*`, ""))
-			}
-		}
-		if inside && !outside {
-			quoted = append(quoted, e.fields([]*syntax.Word{word})...)
-		}
-	}
-	return quoted
+	return end.join(e.decide(test(args[1:]), nil))
 }
 
 // run reports a builtin or a program, and walks whatever that runs in turn.
@@ -145,17 +134,26 @@ func (w *walker) finish(c *Command) flow {
 		if c.printed != nil {
 			out = *c.printed
 		}
-		w.spend(len(s.out) + len(out))
-		if Known(out) || !strings.HasSuffix(s.out, Unknown) {
-			s.out += out
-		}
+		s.out = w.appendOutput(s.out, out)
 		failed.out = s.out
 	}
-	return c.outcome.between(paths{s}, paths{failed})
+	return c.outcome.between(s, failed)
+}
+
+// appendOutput copies text each time, so a script that builds a large file line by line is followed only so far.
+func (w *walker) appendOutput(text, more string) string {
+	w.step(len(more) / 1024)
+	if text == "" || more == "" || more == Unknown && strings.HasSuffix(text, Unknown) {
+		return cmp.Or(text, more)
+	}
+	if w.copied += len(text) + len(more); w.copied > maxCopied && len(text) > 1024 {
+		text = Unknown
+	}
+	return text + more
 }
 
 func (w *walker) nest(c *Command, s state, n Nested) flow {
-	w.step(1)
+	w.step(2 + len(n.Env))
 	sc := c.sc.deeper()
 	if n.Origin != "" {
 		sc.origin = n.Origin
@@ -164,7 +162,7 @@ func (w *walker) nest(c *Command, s state, n Nested) flow {
 		sc.stdin = Unknown
 	}
 	if n.Sourced {
-		return w.source(sc, s, n)
+		return w.source(sc, s, n, c.loose)
 	}
 	sc.wrappers = append(slices.Clip(sc.wrappers), c.Name)
 	sc.background, sc.calls, sc.returns = sc.background || n.background, nil, nil
@@ -184,21 +182,19 @@ func (w *walker) nest(c *Command, s state, n Nested) flow {
 		}
 		if n.Script == "" && len(n.Args) > 0 {
 			w.seq++
-			inner := w.newCommand(sc, s, n.Args, w.seq)
-			inner.quoted = c.quoted
-			return w.run(inner)
+			return w.run(c.derive(sc, s, n.Args, w.seq))
 		}
 		sc.zsh = n.zsh
-		return w.script(sc, paths{w.forChild(s).withParams(n.Args)}, n.Script)
+		return w.script(sc, paths{w.forChild(s).started(n.Args, c.loose)}, n.Script)
 	})
 }
 
-func (w *walker) source(sc scope, s state, n Nested) flow {
+func (w *walker) source(sc scope, s state, n Nested, loose bool) flow {
 	var returns flow
 	sc.returns = &returns
 	if len(n.Args) < 2 {
 		return w.script(sc, paths{s}, n.Script).join(returns)
 	}
-	end := w.script(sc, paths{s.mark("@", joinArray(n.Args[1:]))}, n.Script)
+	end := w.script(sc, paths{s.withParams(n.Args[1:], loose)}, n.Script)
 	return end.join(returns).each(func(t state) state { return t.mark("@", s.vars.get("@")) })
 }

@@ -37,7 +37,8 @@ type Command struct {
 	before  state
 	after   state // if it succeeds
 	outcome Outcome
-	quoted  []string
+	quoted  []string // sorted
+	loose   bool     // an Unknown word may be any number of words
 	printed *string
 	inert   bool
 	nested  []Nested
@@ -71,7 +72,10 @@ func (c *Command) String() string {
 func (c *Command) Path(word string) string { return Resolve(c.Dir, word) }
 
 // IsGlob reports whether one of Args is a pattern that the shell will expand.
-func (c *Command) IsGlob(word string) bool { return hasGlob(word) && !slices.Contains(c.quoted, word) }
+func (c *Command) IsGlob(word string) bool {
+	_, quoted := slices.BinarySearch(c.quoted, word)
+	return !quoted && hasGlob(word)
+}
 
 // Getenv returns a variable of the command's environment, or "".
 func (c *Command) Getenv(name string) string {
@@ -85,7 +89,7 @@ func (c *Command) Getenv(name string) string {
 func (c *Command) Exports() iter.Seq2[string, string] {
 	return func(yield func(string, string) bool) {
 		for key, value := range c.before.vars.under("") {
-			if value[:1] == exportedVar && syntax.ValidName(key) && !yield(key, value[1:]) {
+			if (value[:1] == exportedVar || value[:1] == maybeVar) && syntax.ValidName(key) && !yield(key, value[1:]) {
 				return
 			}
 		}
@@ -171,6 +175,14 @@ func (w *walker) newCommand(sc scope, s state, args []string, seq int) *Command 
 		c.Name = path.Base(args[0])
 	}
 	return c
+}
+
+// derive returns the command that c runs from some of its own words.
+func (c *Command) derive(sc scope, s state, args []string, seq int) *Command {
+	c.w.step(1 + len(args)/8)
+	inner := c.w.newCommand(sc, s, args, seq)
+	inner.quoted, inner.loose = c.quoted, c.loose
+	return inner
 }
 
 // visit returns the state after success.

@@ -3,7 +3,6 @@ package shell
 import (
 	"io"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -19,6 +18,10 @@ type evaluation struct {
 	outputs map[syntax.Node]string
 	names   []string // variables that the words mention
 	tainted bool     // the word being expanded drew on something Unknown
+	editing bool     // some expansion searches or rewrites a value
+	loose   bool     // some word has expanded to an unknown number of fields
+	quoted  []string // the fields whose pattern characters are all quoted
+	outcome Outcome  // of the last substitution
 	config  *expand.Config
 }
 
@@ -31,9 +34,6 @@ func (w *walker) evaluate(sc scope, s state, node syntax.Node) *evaluation {
 }
 
 func (e *evaluation) add(sc scope, node syntax.Node) {
-	if word, ok := node.(*syntax.Word); ok && plain(word) {
-		return
-	}
 	syntax.Walk(node, func(node syntax.Node) bool {
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
@@ -47,15 +47,25 @@ func (e *evaluation) add(sc scope, node syntax.Node) {
 			e.substitute(inner, node, node.Stmts)
 			return false
 		case *syntax.ExtGlob: // the parser does not look inside one
+			e.w.step(3 + len(node.Pattern.Value)/16)
 			if word, err := newParser(false).Document(strings.NewReader(node.Pattern.Value)); err == nil && word != nil {
 				e.add(sc.deeper(), word)
 			}
 		case *syntax.ParamExp:
-			if node.Param != nil {
+			if e.w.step(1); node.Param != nil {
 				e.names = append(e.names, node.Param.Value)
 			}
+			if edits(node) {
+				e.w.step(8)
+				e.editing = true
+			}
+		case *syntax.LetClause:
+			for _, expr := range node.Exprs {
+				e.forget(expr) // let "n += 1"
+			}
 		case *syntax.BinaryArithm:
-			if op := node.Op.String(); strings.HasSuffix(op, "=") && !slices.Contains([]string{"==", "!=", "<=", ">="}, op) {
+			e.w.step(1)
+			if op := node.Op.String(); strings.HasSuffix(op, "=") && !listed(" == != <= >= ", op) {
 				e.forget(node.X)
 			}
 		case *syntax.UnaryArithm:
@@ -67,32 +77,35 @@ func (e *evaluation) add(sc scope, node syntax.Node) {
 	})
 }
 
+// edits reports whether an expansion searches or rewrites the value, which takes far longer than copying it.
+func edits(exp *syntax.ParamExp) bool {
+	return exp.Repl != nil || exp.Slice != nil || exp.Exp != nil && exp.Exp.Op >= syntax.RemSmallSuffix
+}
+
+// forget makes Unknown each variable that is named in the target of an arithmetic assignment.
 func (e *evaluation) forget(target syntax.ArithmExpr) {
-	if word, ok := target.(*syntax.Word); ok && syntax.ValidName(word.Lit()) {
-		e.state = e.w.set(e.state, word.Lit(), Unknown)
+	word, ok := target.(*syntax.Word)
+	if !ok {
+		return
 	}
+	text, _ := constant(word)
+	if element, ok := word.Parts[0].(*syntax.ParamExp); ok && element.Index != nil && element.Param != nil {
+		text = element.Param.Value
+	}
+	e.state = e.w.forgetNames(e.state, text)
 }
 
 func (e *evaluation) substitute(sc scope, node syntax.Node, list []*syntax.Stmt) {
 	if len(list) == 1 && list[0].Cmd == nil { // $(<file)
 		cat := *list[0]
-		cat.Cmd = &syntax.CallExpr{Args: []*syntax.Word{{Parts: []syntax.WordPart{&syntax.Lit{Value: "cat"}}}}}
+		cat.Cmd = &syntax.CallExpr{Args: []*syntax.Word{literalWord("cat")}}
 		list = []*syntax.Stmt{&cat}
 	}
 	if e.outputs == nil {
 		e.outputs = map[syntax.Node]string{}
 	}
 	sc.background, sc.redirected = false, false
-	e.state, e.outputs[node] = e.w.output(sc, e.state, list...)
-}
-
-// plain reports whether a word is its own expansion.
-func plain(word *syntax.Word) bool {
-	if len(word.Parts) != 1 {
-		return false
-	}
-	lit, ok := word.Parts[0].(*syntax.Lit)
-	return ok && !strings.ContainsAny(lit.Value, `\{~`)
+	e.state, e.outputs[node], e.outcome = e.w.output(sc, e.state, list...)
 }
 
 func (e *evaluation) cfg() *expand.Config {
@@ -120,60 +133,14 @@ func (e *evaluation) cfg() *expand.Config {
 // failed reports whether an expansion gave no answer, and ends the walk if that is because of its size.
 func failed(err error) bool {
 	if err != nil && (strings.Contains(err.Error(), "would exceed") || strings.Contains(err.Error(), "is deeper than")) {
-		panic(overLimit("expansion (%d MB in one word)", 16))
+		panic(overLimit("expansion (%d MB in one word)", maxWord>>20))
 	}
 	return err != nil
-}
-
-func (e *evaluation) fields(words []*syntax.Word) []string {
-	fields := make([]string, 0, len(words))
-	for _, word := range words {
-		if plain(word) {
-			fields = append(fields, word.Lit())
-			continue
-		}
-		if longSequence(word) {
-			fields = append(fields, Unknown)
-			continue
-		}
-		start := len(fields)
-		for field, err := range expand.FieldsSeq(e.cfg(), word) {
-			if failed(err) {
-				fields = append(fields[:start], Unknown)
-				break
-			}
-			e.w.spend(len(field) + 64)
-			if fields = append(fields, field); len(fields)-start > maxFields {
-				panic(overLimit("expansion (%d words from one)", maxFields))
-			}
-		}
-		// An operator such as ${x%.*} may have cut the marker off.
-		if e.tainted && !slices.ContainsFunc(fields[start:], func(field string) bool { return !Known(field) }) {
-			fields = append(fields[:start], Unknown)
-		}
-	}
-	return fields
-}
-
-// longSequence reports whether word holds a numeric range such as {1..50000}, whose items need not be listed.
-func longSequence(word *syntax.Word) bool {
-	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
-		lit, ok := part.(*syntax.Lit)
-		if !ok {
-			return false
-		}
-		before, after, _ := strings.Cut(lit.Value, "..")
-		end, _, closed := strings.Cut(after, "}")
-		return closed && strings.Contains(before, "{") && len(end) > 3 && strings.Trim(end, "0123456789") == ""
-	})
 }
 
 func (e *evaluation) single(how func(*expand.Config, *syntax.Word) (string, error), word *syntax.Word) string {
 	if word == nil {
 		return ""
-	}
-	if plain(word) {
-		return word.Lit()
 	}
 	text, err := how(e.cfg(), word)
 	e.w.spend(len(text))
@@ -183,7 +150,12 @@ func (e *evaluation) single(how func(*expand.Config, *syntax.Word) (string, erro
 	return text
 }
 
-func (e *evaluation) literal(word *syntax.Word) string { return e.single(expand.Literal, word) }
+func (e *evaluation) literal(word *syntax.Word) string {
+	if text, ok := constant(word); ok {
+		return text
+	}
+	return e.single(expand.Literal, word)
+}
 
 // matches tells whether text matches a shell pattern.
 func (e *evaluation) matches(text string, word *syntax.Word) Outcome {
@@ -191,7 +163,7 @@ func (e *evaluation) matches(text string, word *syntax.Word) Outcome {
 	if glob == "*" {
 		return Succeeds
 	}
-	if !Known(text) || !Known(glob) || len(glob) > 256 || strings.Contains(glob, "(") {
+	if !Known(text) || !Known(glob) || len(glob) > 256 || len(text) > maxEdited || strings.Contains(glob, "(") {
 		return Either
 	}
 	if !pattern.HasMeta(glob, 0) && !strings.Contains(glob, `\`) {
@@ -201,61 +173,10 @@ func (e *evaluation) matches(text string, word *syntax.Word) Outcome {
 	if err != nil {
 		return Either
 	}
-	e.w.step(20)
+	e.w.step(10 + len(text)*len(glob)/256)
 	matched, err := regexp.MatchString(expr, text)
 	if err != nil {
 		return Either
 	}
 	return outcomeOf(matched)
-}
-
-// environ shows an evaluation's state to the expand package.
-type environ evaluation
-
-func (v *environ) Get(name string) expand.Variable {
-	if strings.HasPrefix(name, "HOME ") { // ~user
-		return expand.Variable{}
-	}
-	variable := v.get(name)
-	// The expand package reads these two for every word.
-	if name != "PWD" && name != "IFS" || slices.Contains(v.names, name) {
-		v.tainted = v.tainted || !Known(variable.Str) || slices.ContainsFunc(variable.List, func(s string) bool { return !Known(s) })
-	}
-	return variable
-}
-
-func (v *environ) get(name string) expand.Variable {
-	text := func(value string) expand.Variable {
-		return expand.Variable{Set: true, Kind: expand.String, Str: value}
-	}
-	position, err := 0, strconv.ErrSyntax
-	if name != "" && name[0] >= '1' && name[0] <= '9' {
-		position, err = strconv.Atoi(name)
-	}
-	if err != nil && name != "#" && name != "*" && name != "@" {
-		return v.w.lookup(v.state, name)
-	}
-	params := v.state.params()
-	open := slices.Contains(params, Unknown) // which may be any number of words
-	switch {
-	case name == "*" || name == "@":
-		return expand.Variable{Set: true, Kind: expand.Indexed, List: params}
-	case position > 0 && position <= len(params):
-		return text(params[position-1])
-	case open:
-		return text(Unknown)
-	case name == "#":
-		return text(strconv.Itoa(len(params)))
-	}
-	return expand.Variable{}
-}
-
-func (v *environ) Each(func(string, expand.Variable) bool) { v.tainted = true }
-
-func (v *environ) Set(name string, value expand.Variable) error {
-	if v.tainted || value.Kind != expand.String {
-		value.Str = Unknown
-	}
-	v.state = v.w.set(v.state, name, value.Str)
-	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -50,11 +49,12 @@ func (s state) file(path string) string {
 	if s.world.root == nil {
 		return ""
 	}
-	if what := s.world.get(fileKey + path); what != "" {
+	key := fileKey + path
+	if what := s.world.get(key); what != "" {
 		return what
 	}
-	for dir := filepath.Dir(path); len(dir) > 1; dir = filepath.Dir(dir) {
-		if what := s.world.get(fileKey + dir); what == removed || what == Unknown {
+	for end := strings.LastIndexByte(key, '/'); end > len(fileKey); end = strings.LastIndexByte(key[:end], '/') {
+		if what := s.world.get(key[:end]); what == removed || what == Unknown {
 			return what
 		}
 	}
@@ -72,6 +72,7 @@ func (w *walker) stat(s state, path string) FileKind {
 	if !Known(path) {
 		return Uncertain
 	}
+	w.step(len(path) / 32)
 	switch what := s.file(path); {
 	case what == Unknown:
 		return Uncertain
@@ -81,7 +82,7 @@ func (w *walker) stat(s state, path string) FileKind {
 	case what != "":
 		return Regular
 	default:
-		w.step(2)
+		w.step(4)
 		switch info, err := os.Stat(path); {
 		case err != nil:
 			if errors.Is(err, fs.ErrPermission) {
@@ -123,9 +124,12 @@ func (w *walker) content(s state, path, stdin string) string {
 
 // load replaces each onDisk reference with the file's content.
 func (w *walker) load(text string) string {
+	if !strings.Contains(text, onDisk) {
+		return text
+	}
 	parts := strings.Split(text, onDisk)
 	for i := 1; i < len(parts); i += 2 {
-		w.step(4)
+		w.step(10)
 		parts[i] = readRegular(parts[i])
 		w.spend(len(parts[i]))
 	}

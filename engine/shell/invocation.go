@@ -13,41 +13,89 @@ type Invocation struct {
 	Operands []string // without -c or -s, the first names the script file
 }
 
-// ParseInvocation reads the words that follow a shell's name. -c is a flag like any other:
-// the script is the first operand, wherever that comes.
+// ParseInvocation reads the words that follow the name of bash or zsh. -c is a flag like any other:
+// the script is the first operand, wherever that comes. Where one of the two shells would refuse
+// the words, they are read as the other reads them.
 func ParseInvocation(args []string) Invocation {
-	var inv Invocation
-	for len(args) > 0 {
-		arg := args[0]
+	var p invocationParser
+	for p.args = args; len(p.args) > 0; {
+		arg := p.args[0]
 		if arg == "" || arg[0] != '-' && arg[0] != '+' {
 			break
 		}
-		if args = args[1:]; arg == "-" || arg == "--" {
+		if p.args = p.args[1:]; arg == "-" || arg == "--" {
 			break
 		}
-		values := 0
-		switch long := strings.TrimLeft(arg, "-"); {
-		case listed(" rcfile init-file emulate ", long):
-			values = 1
-		case listed(" help version ", long):
-			inv.NoExec = true
-		case strings.HasPrefix(arg, "--"), listed(" login norc noprofile posix noediting restricted verbose debugger ", long):
+		switch long := strings.TrimPrefix(arg[1:], "-"); {
+		case arg == "--help" || arg == "--version":
+			p.informs = true
+		case arg[0] == '-' && !p.bundled && listed(" rcfile init-file ", long), arg == "--emulate":
+			p.args = p.args[min(1, len(p.args)):]
+		case arg[0] == '-' && !p.bundled && listed(" login norc noprofile posix noediting restricted verbose debugger ", long):
+		case long != arg[1:]:
+			p.option(long, arg[0] == '-')
 		default:
-			inv.Inline = inv.Inline || strings.Contains(arg, "c")
-			inv.Stdin = inv.Stdin || strings.Contains(arg, "s")
-			if strings.Contains(arg, "n") {
-				inv.NoExec = arg[0] == '-'
-			}
-			if strings.Contains(arg, "i") || arg[0] == '+' && strings.Contains(arg, "o") { // both can undo -n
-				inv.NoExec = false
-			}
-			values = strings.Count(arg, "o") + strings.Count(arg, "O")
+			p.bundle(arg[1:], arg[0] == '-')
 		}
-		args = args[min(values, len(args)):]
 	}
-	inv.Operands = args
-	inv.Stdin = !inv.Inline && (inv.Stdin || len(args) == 0)
-	return inv
+	p.Operands = p.args
+	p.Stdin = !p.Inline && (p.Stdin || len(p.args) == 0)
+	p.NoExec = p.informs || p.NoExec && !p.interactive
+	return p.Invocation
+}
+
+type invocationParser struct {
+	Invocation
+	args                          []string
+	bundled, informs, interactive bool
+}
+
+const bashOptions = " allexport braceexpand emacs errexit errtrace functrace hashall histexpand history ignoreeof interactive-comments " +
+	"keyword monitor noclobber noexec noglob nolog notify nounset onecmd physical pipefail posix privileged verbose vi xtrace "
+
+func (p *invocationParser) bundle(letters string, on bool) {
+	p.bundled = true
+	for i, letter := range letters {
+		next := ""
+		if len(p.args) > 0 {
+			next = p.args[0]
+		}
+		switch letter {
+		case 'c':
+			p.Inline = true
+		case 's':
+			p.Stdin = true
+		case 'i':
+			p.interactive = true
+		case 'n':
+			p.NoExec = on
+		case 'o':
+			if attached := letters[i+1:]; attached != "" && !listed(bashOptions, next) { // zsh's -oNAME
+				p.option(attached, on)
+				return
+			}
+			p.option(next, on)
+			p.args = p.args[min(1, len(p.args)):]
+		case 'O': // bash's takes the name of a shopt option, and zsh's takes nothing
+			if next != "" && strings.Trim(next, "abcdefghijklmnopqrstuvwxyz_0123456789") == "" {
+				p.args = p.args[1:]
+			}
+		}
+	}
+}
+
+// option takes a named option, in any of zsh's spellings.
+func (p *invocationParser) option(name string, on bool) {
+	switch strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", ""), "-", "") {
+	case "noexec":
+		p.NoExec = on
+	case "exec":
+		p.NoExec = !on
+	case "interactive":
+		p.interactive = true
+	case "shinstdin", "stdin":
+		p.Stdin = on
+	}
 }
 
 func (c *Command) unwrapShell() {

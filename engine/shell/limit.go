@@ -9,14 +9,32 @@ import (
 // MaxScript is the longest script that Walk accepts, in bytes.
 const MaxScript = 16 << 20
 
+// Past one of these, Walk returns a LimitError.
 const (
 	maxDepth     = 100      // functions, evals, shells and wrappers inside one another
 	maxNesting   = 500      // compound commands and substitutions inside one another
-	maxSteps     = 150_000  // commands evaluated, beyond one for each two bytes of script
+	maxSyntax    = 10_000   // the parser's own limit on the depth of a syntax tree
+	maxSteps     = 300_000  // units of work, each about one plain command, beyond two for each byte of script
 	maxFields    = 100_000  // words that one word may expand to
-	maxExpansion = 32 << 20 // bytes produced by all expansions, beyond four times the script
-	maxParseHeap = 96 << 20 // memory taken by the syntax tree of one statement
-	maxFile      = 4 << 20  // larger files have Unknown content
+	maxWord      = 16 << 20 // the expand package's own limit on the bytes of one word
+	maxExpansion = 32 << 20 // bytes produced by all expansions, beyond eight times the script
+	maxParseHeap = 64 << 20 // memory taken to parse one statement, beyond what copying its text takes
+)
+
+// Past one of these, something becomes Unknown and the walk goes on.
+const (
+	maxPaths     = 12       // states that are kept apart
+	longScript   = 50_000   // commands after which states that differ only in variables are merged
+	maxUnroll    = 1024     // iterations that nested for loops may multiply to
+	maxRounds    = 6        // passes over the body of a loop whose length is not known
+	maxRecursion = 3        // times that a function is followed into itself
+	maxItems     = 64       // commands that one xargs or parallel is followed into
+	maxDirs      = 32       // depth of the pushd stack
+	maxMatches   = 1000     // files that a pattern is matched to
+	maxPath      = 4096     // bytes of a path
+	maxEdited    = 64 << 10 // bytes of a value that a pattern is applied to
+	maxFile      = 4 << 20  // bytes of a file on disk
+	maxCopied    = 64 << 20 // bytes moved to append output to output
 )
 
 // LimitError means that a script is too large or too involved to be judged.
@@ -31,7 +49,7 @@ func overLimit(format string, n int) stop { return stop{&LimitError{fmt.Sprintf(
 
 func (w *walker) step(n int) {
 	if w.steps -= n; w.steps < 0 {
-		panic(overLimit("work (%d commands beyond its own length, counting loops and calls)", maxSteps))
+		panic(overLimit("work (%d steps beyond its own length, counting loops, calls and expansions)", maxSteps))
 	}
 }
 
@@ -41,25 +59,33 @@ func (w *walker) spend(bytes int) {
 	}
 }
 
-// heapGuard stops the parser before one huge statement exhausts memory, since a syntax tree
-// can be a hundred times the size of its text. Short scripts never reach its first look.
+// heapGuard feeds the parser, and stops it before one huge statement exhausts memory, since a syntax tree
+// can be a hundred times the size of its text. Short statements never reach its first look.
 type heapGuard struct {
-	io.Reader
-	unchecked int
-	floor     uint64
+	text    string
+	read    int    // bytes of this statement
+	allowed uint64 // for the process's total of allocated bytes, which does not depend on when garbage is collected
 }
 
+const heapGuardStride = 64 << 10
+
+func (g *heapGuard) reset() { g.read, g.allowed = 0, 0 }
+
 func (g *heapGuard) Read(p []byte) (int, error) {
-	if g.unchecked += len(p); g.unchecked > 64<<10 {
-		g.unchecked = 0
+	if g.text == "" {
+		return 0, io.EOF
+	}
+	n := copy(p, g.text)
+	g.text = g.text[n:]
+	if g.read += n; g.read/heapGuardStride > (g.read-n)/heapGuardStride {
 		var stats runtime.MemStats
-		runtime.ReadMemStats(&stats)
-		if g.floor == 0 {
-			g.floor = stats.HeapAlloc
+		if runtime.ReadMemStats(&stats); g.allowed == 0 {
+			g.allowed = stats.TotalAlloc + maxParseHeap
 		}
-		if stats.HeapAlloc > g.floor+maxParseHeap {
+		// A long word or here-document is copied several times as its buffer grows.
+		if g.allowed += 7 * heapGuardStride; stats.TotalAlloc > g.allowed {
 			panic(overLimit("the size of one statement (%d MB once parsed)", maxParseHeap>>20))
 		}
 	}
-	return g.Reader.Read(p)
+	return n, nil
 }

@@ -7,11 +7,6 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const (
-	maxUnroll = 1024 // iterations that nested for loops may multiply to before their variables become Unknown
-	maxRounds = 6    // passes over the body of a loop whose length is not known
-)
-
 // jumps collects the paths that leave one pass of a loop early.
 type jumps struct {
 	breaks, continues paths
@@ -37,7 +32,7 @@ func (w *walker) repeat(sc scope, in paths, body []*syntax.Stmt, condition func(
 		if round > 0 {
 			again = paths{join(in, again).one()}
 		}
-		in = slices.DeleteFunc(again, func(s state) bool { return s.odds == ruledOut || slices.ContainsFunc(seen, s.same) })
+		in = again.without(func(s state) bool { return s.odds == ruledOut || slices.ContainsFunc(seen, s.same) })
 		if len(in) == 0 {
 			break
 		}
@@ -56,21 +51,31 @@ func (w *walker) whileClause(sc scope, in paths, clause *syntax.WhileClause) flo
 }
 
 func (w *walker) forClause(sc scope, s state, clause *syntax.ForClause) flow {
-	e := w.evaluate(sc, s, clause.Loop)
 	iter, ok := clause.Loop.(*syntax.WordIter)
 	if !ok {
-		return w.repeat(sc, paths{e.state}, clause.Do, func(p paths) flow { return p.end(Either) })
+		return w.repeat(sc, paths{w.evaluate(sc, s, clause.Loop).state}, clause.Do, func(p paths) flow { return p.end(Either) })
 	}
-	items := e.state.params()
-	if iter.InPos.IsValid() {
-		items = e.fields(iter.Items)
+	items, _ := s.params()
+	if iter.InPos.IsValid() || iter.Lparen.IsValid() {
+		e := &evaluation{w: w, state: s}
+		items = e.fields(sc, iter.Items...)
+		s = e.state
 	}
-	s = e.state
+	w.step(len(items) / 16)
+	names := iter.Names // zsh takes several items at a time
+	if iter.Name != nil {
+		names = []*syntax.Lit{iter.Name}
+	}
 	assign := func(p paths, item string) paths {
-		return p.each(func(s state) state { return w.set(s, iter.Name.Value, item) })
+		return p.each(func(s state) state {
+			for _, name := range names {
+				s = w.set(s, name.Value, item)
+			}
+			return s
+		})
 	}
 	counting := len(items) > 8 && !slices.ContainsFunc(items, func(item string) bool { return strings.Trim(item, "0123456789") != "" })
-	if len(items) == 0 || len(items) > sc.unroll || counting {
+	if len(items) == 0 || len(items) > sc.unroll || counting || len(names) > 1 {
 		return w.repeat(sc, paths{s}, clause.Do, func(p paths) flow { return flow{assign(p, Unknown), p} })
 	}
 

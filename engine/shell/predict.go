@@ -10,11 +10,13 @@ import (
 )
 
 // listed reports whether name is among the words of list, which starts and ends with a space.
-func listed(list, name string) bool { return strings.Contains(list, " "+name+" ") }
+func listed(list, name string) bool {
+	return len(name) < 24 && !strings.Contains(name, " ") && strings.Contains(list, " "+name+" ")
+}
 
 // reads reports whether a program makes no files.
 func reads(name string) bool {
-	return listed(" : true false echo printf pwd cat ls head tail wc grep egrep fgrep rg sort uniq cut tr date sleep wait "+
+	return listed(" : true false echo print printf set alias trap dirs unsetopt emulate umask pwd cat ls head tail wc grep egrep fgrep rg sort uniq cut tr date sleep wait "+
 		"which type command hash shopt setopt basename dirname realpath readlink stat file diff cmp ps du df id whoami "+
 		"uname env printenv jq tree find sed awk test [ ", name)
 }
@@ -43,9 +45,13 @@ func (c *Command) predict() {
 	}
 	switch c.Name {
 	case "echo":
-		c.Print(echo(args))
+		c.Print(c.echo(args))
+	case "print":
+		if c.sc.zsh {
+			c.Print(c.zshPrint(args))
+		}
 	case "printf":
-		c.Print(printf(args))
+		c.Print(c.w.printf(args))
 	case "cat":
 		c.Print(c.cat(args))
 	case "pwd":
@@ -87,25 +93,27 @@ func (c *Command) cat(args []string) string {
 	for _, arg := range args {
 		switch {
 		case arg == "-":
+			c.w.spend(len(c.sc.stdin))
 			out.WriteString(c.sc.stdin)
 		case strings.HasPrefix(arg, "-") || c.IsGlob(arg):
 			return Unknown
 		default:
-			out.WriteString(c.content(c.Path(arg)))
+			text := c.content(c.Path(arg))
+			c.w.spend(len(text))
+			out.WriteString(text)
 		}
-		c.w.spend(out.Len() / len(args))
 	}
 	return out.String()
 }
 
-func echo(args []string) string {
+func (c *Command) echo(args []string) string {
 	flags := ""
 	for len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == "" {
-		flags, args = flags+args[0], args[1:]
+		flags, args = flags[max(len(flags)-8, 0):]+args[0], args[1:]
 	}
 	text := strings.Join(args, " ")
-	if strings.Contains(flags, "e") {
-		text = printf([]string{"%b", text})
+	if strings.Contains(flags, "e") || c.sc.zsh && !strings.Contains(flags, "E") {
+		text = c.w.printf([]string{"%b", text})
 	}
 	if strings.Contains(flags, "n") {
 		return text
@@ -113,7 +121,7 @@ func echo(args []string) string {
 	return text + "\n"
 }
 
-func printf(args []string) string {
+func (w *walker) printf(args []string) string {
 	if len(args) > 0 && args[0] == "--" {
 		args = args[1:]
 	}
@@ -124,6 +132,7 @@ func printf(args []string) string {
 	var out strings.Builder
 	for {
 		text, used, err := expand.Format(nil, format, rest)
+		w.spend(len(format) + len(text))
 		if out.WriteString(text); err != nil || out.Len() > MaxScript {
 			return Unknown
 		}
@@ -131,7 +140,7 @@ func printf(args []string) string {
 			break
 		}
 	}
-	if Known(out.String()) && slices.ContainsFunc(args, func(arg string) bool { return !Known(arg) }) {
+	if Known(out.String()) && slices.ContainsFunc(args, unknown) {
 		return Unknown
 	}
 	return out.String()

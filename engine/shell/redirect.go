@@ -16,6 +16,18 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 		hidden    string
 	)
 	e := &evaluation{w: w, state: s}
+	run := func(sc scope, s state) flow { return w.command(sc, paths{s}, stmt.Cmd) }
+	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok { // its words are expanded before any file is opened
+		args := e.arguments(sc.inner(), call)
+		words := *e
+		words.config = nil
+		run = func(sc scope, s state) flow {
+			w.seq++
+			words.state = s
+			return w.invoke(sc.inner(), &words, call, args, w.seq)
+		}
+	}
+	w.step(1 + len(stmt.Redirs))
 	for _, r := range stmt.Redirs {
 		fd := ""
 		if r.N != nil {
@@ -28,14 +40,19 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 			}
 			continue
 		}
-		e.add(sc, r.Word)
-		word := e.literal(r.Word)
+		word, ok := constant(r.Word)
+		if !ok {
+			e.add(sc.inner(), r.Word)
+			word = e.literal(r.Word)
+		}
 		op, path := r.Op.String(), Resolve(s.dir, word)
 		duplicate := strings.HasSuffix(op, "&") && strings.Trim(word, "0123456789-") == ""
 		switch {
 		case op[0] == '<' && fd != "" && fd != "0":
 		case r.Op == syntax.WordHdoc:
 			sc.stdin = word + "\n"
+		case op == "<&":
+			sc.stdin = Unknown
 		case op[0] == '<':
 			sc.stdin = w.content(e.state, path, sc.stdin)
 		case duplicate || path == "/dev/stderr" || path == "/dev/stdout":
@@ -52,9 +69,9 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 
 	var end flow
 	if target == "" {
-		end = w.command(sc, paths{s}, stmt.Cmd)
+		end = run(sc, s)
 	} else {
-		end = w.intoFile(sc, s, stmt.Cmd, target, appending)
+		end = w.intoFile(sc, s, run, target, appending)
 	}
 	if hidden != "" {
 		return w.script(sc.deeper(), end.settle(), hidden)
@@ -78,16 +95,17 @@ func (w *walker) reportWrites(sc scope, s state, paths []string) state {
 }
 
 // intoFile walks a command whose output becomes a file's content.
-func (w *walker) intoFile(sc scope, s state, cmd syntax.Command, path string, appending bool) flow {
+func (w *walker) intoFile(sc scope, s state, run func(scope, state) flow, path string, appending bool) flow {
 	sc.redirected, sc.capture = true, !strings.HasPrefix(path, "/dev/")
 	if !sc.capture {
-		return w.command(sc, paths{s}, cmd)
+		return run(sc, s)
 	}
 	outer := s.out
 	if s.out = ""; appending && w.stat(s, path) != Absent {
 		s.out = w.content(s, path, Unknown)
 	}
-	return w.command(sc, paths{s.withFile(path, regular+s.out)}, cmd).each(func(t state) state {
+	return run(sc, s.withFile(path, regular+s.out)).each(func(t state) state {
+		w.step(len(t.out) / 4096)
 		t = t.withFile(path, regular+t.out)
 		t.out = outer
 		return t
@@ -105,20 +123,35 @@ func (e *evaluation) heredoc(sc scope, r *syntax.Redirect) (text, after string) 
 	if quoted {
 		text = r.Hdoc.Lit()
 	} else {
-		e.add(sc, r.Hdoc)
+		e.add(sc.inner(), r.Hdoc)
 		text = e.single(expand.Document, r.Hdoc)
 	}
+	e.w.step(len(text) / 1024)
 	if r.Op == syntax.DashHdoc {
+		e.w.spend(len(text))
 		var stripped strings.Builder
 		for line := range strings.Lines(text) {
 			stripped.WriteString(strings.TrimLeft(line, "\t"))
 		}
 		text = stripped.String()
 	}
-	if !quoted {
+	// A terminator that a variable supplies is only text.
+	if !quoted && splitsTerminator(r.Hdoc, delimiter) {
 		if before, after, split := strings.Cut("\n"+text, "\n"+delimiter+"\n"); split {
 			return (before + "\n")[1:], after
 		}
 	}
 	return text, ""
+}
+
+func splitsTerminator(body *syntax.Word, delimiter string) bool {
+	written := []string{"\n"}
+	for _, part := range body.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			written = append(written, lit.Value)
+		} else {
+			written = append(written, Unknown)
+		}
+	}
+	return strings.Contains(strings.Join(written, ""), delimiter+"\n")
 }

@@ -15,7 +15,7 @@ const maxRestarts = 16
 // and carries on after some errors. It stops at the first end of line from offset through, and returns what is left.
 func (w *walker) salvage(text string, through int, run func(*syntax.Stmt)) (rest string) {
 	for p := range pieces(text) {
-		w.step(4)
+		w.step(1)
 		w.salvageCommand(p, run)
 		if p.lineEnd > through {
 			return text[p.lineEnd:]
@@ -32,13 +32,14 @@ func (w *walker) salvageCommand(p piece, run func(*syntax.Stmt)) {
 	if len(words) == 0 {
 		return
 	}
+	w.step(3)
 	if _, failedAt := parse(strings.Join(words, " ")+p.heredoc, false, run); failedAt < 0 {
 		return
 	}
 	// Keep the words that parse, so that the command is still recognised.
 	var kept []string
 	for _, word := range words {
-		w.step(1)
+		w.step(3)
 		if _, failedAt := parse(": "+word+" x", false, func(*syntax.Stmt) {}); failedAt < 0 {
 			kept = append(kept, word)
 			continue
@@ -75,6 +76,7 @@ func pieces(text string) iter.Seq[piece] {
 	return func(yield func(piece) bool) {
 		var p piece
 		var delimiter string
+		searches := maxRestarts // for a terminator that is not there
 		for i := 0; i < len(text); {
 			switch c := text[i]; {
 			case c == ' ' || c == '\t' || c == '\r':
@@ -86,7 +88,11 @@ func pieces(text string) iter.Seq[piece] {
 				i += 1 + len(p.comment)
 			case strings.IndexByte(separators, c) >= 0:
 				if i++; c == '\n' {
-					p.heredoc = heredocBody(text[i-1:], delimiter)
+					if delimiter != "" && searches > 0 {
+						if p.heredoc = heredocBody(text[i-1:], delimiter); p.heredoc == "" {
+							searches--
+						}
+					}
 					i += max(len(p.heredoc)-1, 0)
 					p.lineEnd, delimiter = i, ""
 				}
@@ -140,9 +146,6 @@ func wordEnd(text string, i int) int {
 func heredocBody(text, delimiter string) string {
 	length := 0
 	for line := range strings.Lines(text) {
-		if delimiter == "" {
-			break
-		}
 		if length += len(line); strings.TrimSpace(line) == delimiter {
 			return text[:length]
 		}

@@ -46,9 +46,6 @@ func (s state) meet(t state) state {
 // paths is the set of states that are possible at one point. It is never modified in place.
 type paths []state
 
-// maxPaths is how many states are kept apart before their differences become Unknown.
-const maxPaths = 12
-
 func (p paths) each(change func(state) state) paths {
 	changed := make(paths, len(p))
 	for i, s := range p {
@@ -71,6 +68,11 @@ func (p paths) tested() paths {
 
 // join is where paths meet.
 func join(a, b paths) paths {
+	if len(a) == 0 && len(b) <= 1 {
+		return b
+	} else if len(b) == 0 && len(a) == 1 {
+		return a
+	}
 	all := slices.Concat(a, b)
 	possible := slices.ContainsFunc(all, func(s state) bool { return s.odds != ruledOut })
 	joined := all[:0]
@@ -85,12 +87,17 @@ func join(a, b paths) paths {
 		}
 	}
 	if len(joined) > maxPaths {
-		joined = joined.group(func(s, t state) bool { return s.odds == t.odds && s.dir == t.dir && s.world.sum == t.world.sum })
+		joined = joined.group(samePlace)
 	}
 	if len(joined) > maxPaths {
 		joined = joined.group(func(s, t state) bool { return s.odds == t.odds })
 	}
 	return joined
+}
+
+// samePlace reports whether two states differ in no more than variables and output.
+func samePlace(s, t state) bool {
+	return s.odds == t.odds && s.dir == t.dir && s.world.sum == t.world.sum
 }
 
 func (p paths) group(alike func(s, t state) bool) paths {
@@ -119,6 +126,27 @@ type flow struct{ ok, fail paths }
 
 func (f flow) join(g flow) flow { return flow{join(f.ok, g.ok), join(f.fail, g.fail)} }
 
+// outcome sums up the exit status.
+func (f flow) outcome() Outcome {
+	switch ok, fail := f.ok.best(), f.fail.best(); {
+	case ok == fail:
+		return Either
+	case ok > fail:
+		return Fails
+	case fail == ruledOut:
+		return Succeeds
+	}
+	return Presumed
+}
+
+func (p paths) best() odds {
+	best := ruledOut
+	for _, s := range p {
+		best = min(best, s.odds)
+	}
+	return best
+}
+
 func (f flow) each(change func(state) state) flow {
 	return flow{f.ok.each(change), f.fail.each(change)}
 }
@@ -128,9 +156,22 @@ func (f flow) settle() paths {
 	if len(f.ok) == 1 && len(f.fail) == 1 && f.ok[0].odds < f.fail[0].odds {
 		return f.ok
 	}
-	all := join(f.ok, f.fail)
-	best := slices.MinFunc(all, func(s, t state) int { return int(s.odds) - int(t.odds) }).odds
-	return slices.DeleteFunc(all, func(s state) bool { return s.odds != best })
+	best := min(f.ok.best(), f.fail.best())
+	worse := func(s state) bool { return s.odds != best }
+	return join(f.ok.without(worse), f.fail.without(worse))
+}
+
+func (p paths) without(drop func(state) bool) paths {
+	if !slices.ContainsFunc(p, drop) {
+		return p
+	}
+	var kept paths
+	for _, s := range p {
+		if !drop(s) {
+			kept = append(kept, s)
+		}
+	}
+	return kept
 }
 
 // Outcome is what is known in advance about a command's exit status.
@@ -147,9 +188,22 @@ const (
 	Either
 )
 
-func (p paths) end(o Outcome) flow { return o.between(p, p) }
+func (p paths) end(o Outcome) flow {
+	switch o {
+	case Presumed:
+		return flow{p, p.at(unlikely)}
+	case Succeeds:
+		return flow{p, p.at(ruledOut)}
+	case Fails:
+		return flow{p.at(ruledOut), p}
+	}
+	return flow{p, p}
+}
 
-func (o Outcome) between(ok, fail paths) flow {
+func (s state) end(o Outcome) flow { return o.between(s, s) }
+
+// between gives the flow of a command that leaves one state if it succeeds and another if it fails.
+func (o Outcome) between(ok, fail state) flow {
 	switch o {
 	case Presumed:
 		fail = fail.at(unlikely)
@@ -159,7 +213,6 @@ func (o Outcome) between(ok, fail paths) flow {
 		ok = ok.at(ruledOut)
 	case Either:
 	}
-	return flow{ok, fail}
+	both := paths{ok, fail}
+	return flow{both[:1:1], both[1:]}
 }
-
-func (s state) end(o Outcome) flow { return paths{s}.end(o) }

@@ -2,7 +2,6 @@ package shell
 
 import (
 	"slices"
-	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -54,24 +53,21 @@ func (w *walker) subshell(sc scope, s state, list ...*syntax.Stmt) flow {
 	return w.process(sc, s, func(sc scope, s state) flow { return w.stmts(sc, paths{s}, list) })
 }
 
-// output walks statements in a subshell and returns what they print.
-func (w *walker) output(sc scope, s state, list ...*syntax.Stmt) (state, string) {
+// output walks statements in a subshell, and returns what they print and how they end.
+func (w *walker) output(sc scope, s state, list ...*syntax.Stmt) (state, string, Outcome) {
 	before, odds := s.out, s.odds
 	sc.capture, s.out = true, ""
-	s = w.aside(sc, s, list...)
+	end := w.subshell(sc, s, list...)
+	s = end.settle().one()
 	out := s.out
 	s.out, s.odds = before, odds
-	return s, out
+	return s, out, end.outcome()
 }
 
 func (w *walker) command(sc scope, in paths, cmd syntax.Command) flow {
 	w.step(len(in))
 	w.seq++
-	if _, chain := cmd.(*syntax.BinaryCmd); !chain {
-		if sc.nesting++; sc.nesting > maxNesting {
-			panic(overLimit("nesting (%d commands inside one another)", maxNesting))
-		}
-	}
+	sc = sc.inner()
 	switch cmd := cmd.(type) {
 	case nil:
 		return in.end(Succeeds)
@@ -95,6 +91,7 @@ func (w *walker) command(sc scope, in paths, cmd syntax.Command) flow {
 	case *syntax.ForClause:
 		return fanOut(in, func(s state) flow { return w.forClause(sc, s, cmd) })
 	case *syntax.RepeatClause:
+		in = in.each(func(s state) state { return w.evaluate(sc, s, cmd.Count).state })
 		return w.repeat(sc, in, cmd.Do, func(p paths) flow { return p.end(Either) })
 	case *syntax.TryClause:
 		return w.stmts(sc, w.stmts(sc, in, cmd.Try.Stmts).settle(), cmd.Always.Stmts)
@@ -130,23 +127,51 @@ func withoutDashes(stmt *syntax.Stmt) *syntax.Stmt {
 	return &plain
 }
 
+// binary walks a list or a pipeline. Either may be thousands long, so it loops over the tree's left edge.
 func (w *walker) binary(sc scope, in paths, cmd *syntax.BinaryCmd) flow {
-	switch cmd.Op {
-	case syntax.AndStmt:
-		left := w.stmt(sc, in, cmd.X)
-		return w.stmt(sc, left.ok, cmd.Y).join(flow{fail: left.fail})
-	case syntax.OrStmt:
-		left := w.stmt(sc, in, cmd.X)
-		return w.stmt(sc, left.fail.tested(), cmd.Y).join(flow{ok: left.ok})
-	}
-	return fanOut(in, func(s state) flow {
-		right := sc
-		s, right.stdin = w.output(sc, s, cmd.X)
-		if sc.zsh { // zsh runs the last stage in the shell itself
-			return w.stmt(right, paths{s}, cmd.Y)
+	links := append(make([]*syntax.BinaryCmd, 0, 8), cmd)
+	for {
+		left := links[len(links)-1].X
+		next, ok := left.Cmd.(*syntax.BinaryCmd)
+		if !ok || pipes(next) != pipes(cmd) || left.Negated || len(left.Redirs) > 0 {
+			break
 		}
-		return w.subshell(right, s, cmd.Y)
-	})
+		links = append(links, next)
+	}
+	slices.Reverse(links)
+	if pipes(cmd) {
+		return fanOut(in, func(s state) flow { return w.pipeline(sc, s, links) })
+	}
+	end := w.stmt(sc, in, links[0].X)
+	for _, link := range links {
+		if link.Op == syntax.AndStmt {
+			end = w.stmt(sc, end.ok, link.Y).join(flow{fail: end.fail})
+		} else {
+			end = w.stmt(sc, end.fail.tested(), link.Y).join(flow{ok: end.ok})
+		}
+	}
+	return end
+}
+
+func pipes(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op == syntax.PipeAll }
+
+func (w *walker) pipeline(sc scope, s state, links []*syntax.BinaryCmd) flow {
+	stage, doubtful := links[0].X, false
+	for _, link := range links {
+		var outcome Outcome
+		s, sc.stdin, outcome = w.output(sc, s, stage)
+		stage, doubtful = link.Y, doubtful || outcome == Either || outcome == Fails
+	}
+	var end flow
+	if sc.zsh { // zsh runs the last stage in the shell itself
+		end = w.stmt(sc, paths{s}, stage)
+	} else {
+		end = w.subshell(sc, s, stage)
+	}
+	if doubtful && s.vars.get(pipefailKey) != "" {
+		end.fail = join(end.fail, end.ok)
+	}
+	return end
 }
 
 func (w *walker) ifClause(sc scope, in paths, clause *syntax.IfClause) flow {
@@ -175,37 +200,18 @@ func (w *walker) caseClause(sc scope, in paths, clause *syntax.CaseClause) flow 
 					e := w.evaluate(sc, s, pattern)
 					return e.decide(e.matches(text, pattern), subject.names)
 				})
-				if entered = join(entered, test.ok); item.Op == syntax.Break || item.Op == syntax.Fallthrough {
-					unmatched = test.fail
-				}
+				entered, unmatched = join(entered, test.ok), test.fail
 			}
 			body := w.stmts(sc, entered, item.Stmts)
-			if end, fallen = end.join(body), nil; item.Op != syntax.Break {
+			switch fallen = nil; item.Op {
+			case syntax.Break:
+				end = end.join(body)
+			case syntax.Fallthrough:
 				fallen = body.settle()
+			default: // the later patterns are tried too
+				unmatched = join(unmatched, body.settle())
 			}
 		}
-		return end.join(unmatched.end(Succeeds))
+		return end.join(join(unmatched, fallen).end(Succeeds))
 	})
-}
-
-func (w *walker) define(sc scope, in paths, decl *syntax.FuncDecl) flow {
-	names := decl.Names
-	if decl.Name != nil {
-		names = []*syntax.Lit{decl.Name}
-	}
-	if len(names) == 0 { // zsh runs an anonymous function at once
-		return w.stmt(sc, in, decl.Body)
-	}
-	// Looking back a little keeps a definition inside a loop from making every round's state differ.
-	recent := max(len(w.bodies)-16, 0)
-	index := recent + slices.Index(w.bodies[recent:], decl.Body)
-	if index < recent {
-		index, w.bodies = len(w.bodies), append(w.bodies, decl.Body)
-	}
-	return in.each(func(s state) state {
-		for _, name := range names {
-			s.vars = s.vars.with(funcKey+name.Value, strconv.Itoa(index))
-		}
-		return s
-	}).end(Succeeds)
 }

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"hash/maphash"
 	"iter"
 	"strings"
@@ -47,19 +48,48 @@ func (t table) with(key, value string) table {
 	if old == nil && value == "" || old != nil && old.value == value {
 		return t
 	}
-	fresh := entry{key: key, value: value, priority: maphash.String(seed, key)}
-	if value != "" {
-		fresh.hash = maphash.Comparable(seed, [2]string{key, value})
-	}
 	if old != nil {
 		t.sum ^= old.hash
 	}
-	return table{t.root.insert(fresh), t.sum ^ fresh.hash}
+	if value == "" {
+		return table{t.root.remove(key), t.sum}
+	}
+	fresh := entry{key: key, value: value, priority: maphash.String(seed, key), hash: maphash.Comparable(seed, [2]string{key, value})}
+	return table{t.root.insert(&fresh), t.sum ^ fresh.hash}
 }
 
-func (e *entry) insert(fresh entry) *entry {
+// remove takes out a key that is present.
+func (e *entry) remove(key string) *entry {
+	if key == e.key {
+		return merge(e.left, e.right)
+	}
+	top := *e
+	if key < e.key {
+		top.left = e.left.remove(key)
+	} else {
+		top.right = e.right.remove(key)
+	}
+	return &top
+}
+
+// merge joins two trees. Every key of low is less than every key of high.
+func merge(low, high *entry) *entry {
+	if low == nil || high == nil {
+		return cmp.Or(low, high)
+	}
+	if low.priority > high.priority {
+		top := *low
+		top.right = merge(low.right, high)
+		return &top
+	}
+	top := *high
+	top.left = merge(low, high.left)
+	return &top
+}
+
+func (e *entry) insert(fresh *entry) *entry {
 	if e == nil {
-		leaf := fresh
+		leaf := *fresh
 		return &leaf
 	}
 	top := *e
@@ -95,7 +125,7 @@ func (e *entry) visit(prefix string, yield func(string, string) bool) bool {
 	if e.key >= prefix && !e.left.visit(prefix, yield) {
 		return false
 	}
-	if inside && e.value != "" && !yield(e.key, e.value) {
+	if inside && !yield(e.key, e.value) {
 		return false
 	}
 	return !inside && e.key > prefix || e.right.visit(prefix, yield)
@@ -122,7 +152,7 @@ func (e *entry) differences(other table, report func(key string)) {
 	if twin == e {
 		return
 	}
-	if twin == nil && e.value != "" || twin != nil && twin.value != e.value {
+	if twin == nil || twin.value != e.value {
 		report(e.key)
 	}
 	e.left.differences(other, report)

@@ -24,28 +24,28 @@ func (o Outcome) not() Outcome {
 // decide ends a test whose outcome may be known. The side that is ruled out forgets the variables that
 // ruled it out, so that `[ -n "$dir" ] && rm -r "$dir"/*` is never read with dir empty.
 func (e *evaluation) decide(o Outcome, more []string) flow {
+	if o != Succeeds && o != Fails {
+		return e.state.end(o)
+	}
 	doubted := e.state
 	for _, names := range [][]string{e.names, more} {
 		for _, name := range names {
 			if n, err := strconv.Atoi(name); err == nil && n > 0 || name == "#" {
 				doubted = doubted.mark("@", Unknown)
 			} else if syntax.ValidName(name) && name != "HOME" {
-				doubted = e.w.set(doubted, name, Unknown)
+				doubted = e.w.forget(doubted, name)
 			}
 		}
 	}
-	switch o {
-	case Succeeds:
-		return o.between(paths{e.state}, paths{doubted})
-	case Fails:
-		return o.between(paths{doubted}, paths{e.state})
+	if o == Succeeds {
+		return o.between(e.state, doubted)
 	}
-	return e.state.end(o)
+	return o.between(doubted, e.state)
 }
 
 // test predicts the test builtin, where it compares known text or asks about an empty path.
 func test(args []string) Outcome {
-	if len(args) > 1 && args[0] == "!" {
+	if len(args) > 1 && len(args) < 6 && args[0] == "!" {
 		return test(args[1:]).not()
 	}
 	for _, arg := range args {
@@ -75,11 +75,10 @@ func compare(left, op, right string) Outcome {
 	if cmp.Or(errA, errB) != nil {
 		return Either
 	}
-	holds, known := map[string]bool{"-eq": a == b, "-ne": a != b, "-lt": a < b, "-le": a <= b, "-gt": a > b, "-ge": a >= b}[op]
-	if !known {
+	if !listed(" -eq -ne -lt -le -gt -ge ", op) {
 		return Either
 	}
-	return outcomeOf(holds)
+	return outcomeOf(listed([...]string{" -lt -le -ne ", " -eq -le -ge ", " -gt -ge -ne "}[1+cmp.Compare(a, b)], op))
 }
 
 func (w *walker) testClause(sc scope, s state, clause *syntax.TestClause) flow {
@@ -94,6 +93,7 @@ func (e *evaluation) testExpr(expr syntax.TestExpr) Outcome {
 		}
 		return Unknown
 	}
+	e.w.step(1)
 	switch expr := expr.(type) {
 	case *syntax.ParenTest:
 		return e.testExpr(expr.X)

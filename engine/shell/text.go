@@ -12,6 +12,8 @@ const Unknown = "\uFDD0"
 // Known reports whether text has no Unknown part.
 func Known(text string) bool { return !strings.Contains(text, Unknown) }
 
+func unknown(text string) bool { return !Known(text) }
+
 // Show returns text with its Unknown parts spelled out for a reader.
 func Show(text string) string { return strings.ReplaceAll(text, Unknown, "<unknown>") }
 
@@ -27,7 +29,10 @@ func Resolve(dir, path string) string {
 	if _, rest, partial := strings.Cut(path, Unknown); partial && strings.Contains(rest, "..") {
 		return Unknown
 	}
-	return filepath.Clean(path)
+	if path = filepath.Clean(path); len(path) > maxPath {
+		return Unknown
+	}
+	return path
 }
 
 // Within reports whether path is dir or lies below it. Both must be clean.

@@ -6,9 +6,8 @@ package shell
 
 import (
 	"cmp"
-	"errors"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -52,8 +51,8 @@ func Walk(script string, opts Options) (result Result, err error) {
 	if len(script) > MaxScript {
 		panic(overLimit("size (%d MB)", MaxScript>>20))
 	}
-	w := &walker{Options: opts, steps: maxSteps + len(script)/2, bytes: maxExpansion + 4*len(script)}
-	start := state{dir: cmp.Or(opts.Dir, Unknown)}.withParams(opts.Params)
+	w := &walker{Options: opts, steps: maxSteps + 2*len(script), bytes: maxExpansion + 8*len(script)}
+	start := state{dir: cmp.Or(opts.Dir, Unknown)}.started(opts.Params, false)
 	top := scope{stdin: Unknown, zsh: opts.Zsh, unroll: maxUnroll}
 	end := w.process(top, start, func(sc scope, s state) flow { return w.script(sc, paths{s}, script) })
 	return Result{w.comments, end.ok.one()}, nil
@@ -61,11 +60,13 @@ func Walk(script string, opts Options) (result Result, err error) {
 
 type walker struct {
 	Options
-	steps, bytes int
+	steps, bytes int // how many are left
+	copied       int // bytes of output
 	seq, line    int
 	comments     []string
 	bodies       []*syntax.Stmt // of functions, which states refer to by index
-	disturbed    bool           // a program has run that may have made any file
+	definitions  []definition
+	disturbed    bool // a program has run that may have made any file
 }
 
 // scope is what a statement inherits from the statements around it.
@@ -95,6 +96,13 @@ func (sc scope) deeper() scope {
 	return sc
 }
 
+func (sc scope) inner() scope {
+	if sc.nesting++; sc.nesting > maxNesting {
+		panic(overLimit("nesting (%d commands inside one another)", maxNesting))
+	}
+	return sc
+}
+
 // process walks body in a process of its own: directory and variables are restored afterwards.
 func (w *walker) process(sc scope, s state, body func(scope, state) flow) flow {
 	var exits flow
@@ -104,14 +112,8 @@ func (w *walker) process(sc scope, s state, body func(scope, state) flow) flow {
 	}
 	child := s
 	child.vars = child.vars.with(trapKey, "")
-	end := body(sc, child).join(exits)
-	for _, last := range end.settle() {
-		if trap := last.vars.get(trapKey); trap != "" {
-			last.vars = last.vars.with(trapKey, "")
-			w.script(sc.deeper(), paths{last}, trap)
-		}
-	}
-	return end.each(func(t state) state {
+	end := body(sc, child)
+	return w.runTraps(sc, end.join(exits)).each(func(t state) state {
 		t.dir, t.vars = s.dir, s.vars
 		return t
 	})
@@ -120,8 +122,11 @@ func (w *walker) process(sc scope, s state, body func(scope, state) flow) flow {
 // script walks text in the current process, one statement at a time, so that a long script takes little memory.
 func (w *walker) script(sc scope, in paths, text string) flow {
 	// bash takes any bytes, and a carriage return does not let "#" start a comment.
-	text = strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r#", "\uFFFD#")
-	w.spend(len(text))
+	if !utf8.ValidString(text) {
+		text = strings.ToValidUTF8(text, "\uFFFD")
+	}
+	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r#", "\uFFFD#"), onDisk, "\uFFFD")
+	w.step(3 + len(text)/16)
 	sc = w.withComments(sc, text)
 
 	end, lines := in.end(Succeeds), 0
@@ -129,7 +134,11 @@ func (w *walker) script(sc scope, in paths, text string) flow {
 		if sc.depth == 0 {
 			w.line = lines + int(stmt.Pos().Line())
 		}
-		end = w.stmt(sc, end.settle(), stmt)
+		in := end.settle()
+		if w.seq > longScript && len(in) > 1 {
+			in = in.group(samePlace)
+		}
+		end = w.stmt(sc, in, stmt)
 	}
 	for restarts := 0; text != ""; restarts++ {
 		parsed, failedAt := parse(text, sc.zsh, run)
@@ -139,73 +148,10 @@ func (w *walker) script(sc scope, in paths, text string) flow {
 		if restarts == maxRestarts {
 			failedAt = len(text)
 		}
+		w.step(4 + (len(text)-parsed)/64)
 		rest := w.salvage(text[parsed:], failedAt-parsed, run)
 		lines += strings.Count(text[:len(text)-len(rest)], "\n")
 		text = rest
 	}
 	return end
-}
-
-// parse passes each statement to run. It returns where the last one ended, and the offset of the error or -1.
-func parse(text string, zsh bool, run func(*syntax.Stmt)) (parsed, failedAt int) {
-	var last *syntax.Stmt
-	for stmt, err := range newParser(zsh).StmtsSeq(&heapGuard{Reader: strings.NewReader(text)}) {
-		if err == nil {
-			run(stmt)
-			last = stmt
-			continue
-		}
-		if last != nil {
-			parsed = min(int(last.End().Offset()), len(text))
-		}
-		return parsed, max(errorOffset(err), parsed)
-	}
-	return len(text), -1
-}
-
-func newParser(zsh bool, options ...syntax.ParserOption) *syntax.Parser {
-	if zsh {
-		options = append(options, syntax.Variant(syntax.LangZsh))
-	}
-	return syntax.NewParser(options...)
-}
-
-func errorOffset(err error) int {
-	if e, ok := errors.AsType[syntax.ParseError](err); ok {
-		if strings.Contains(e.Text, "nest") && strings.Contains(e.Text, "levels") {
-			panic(overLimit("nesting (%d levels of syntax)", 10_000))
-		}
-		return int(e.Pos.Offset())
-	}
-	if e, ok := errors.AsType[syntax.LangError](err); ok {
-		return int(e.Pos.Offset())
-	}
-	return 0
-}
-
-// withComments reads ahead for marked comments, since one may follow the command it is about.
-func (w *walker) withComments(sc scope, text string) scope {
-	if w.Marker == "" || !strings.Contains(text, w.Marker) {
-		return sc
-	}
-	keep := func(comment string) {
-		if strings.Contains(comment, w.Marker) {
-			sc.comments = append(slices.Clip(sc.comments), comment)
-			w.comments = append(w.comments, comment)
-		}
-	}
-	file, err := newParser(sc.zsh, syntax.KeepComments(true)).Parse(&heapGuard{Reader: strings.NewReader(text)}, "")
-	if err != nil {
-		for piece := range pieces(text) {
-			keep(piece.comment)
-		}
-		return sc
-	}
-	syntax.Walk(file, func(node syntax.Node) bool {
-		if comment, ok := node.(*syntax.Comment); ok {
-			keep(comment.Text)
-		}
-		return true
-	})
-	return sc
 }

@@ -69,8 +69,11 @@ func (c *Command) unwrap() {
 		}
 	default:
 		name := " " + c.Name + " "
-		if i := slices.IndexFunc(wrappers, func(w wrapper) bool { return strings.Contains(w.names, name) }); i >= 0 {
-			wrappers[i].unwrap(c)
+		for i := range wrappers {
+			if strings.Contains(wrappers[i].names, name) {
+				wrappers[i].unwrap(c)
+				break
+			}
 		}
 	}
 }
@@ -134,65 +137,6 @@ func takeEnv(n *Nested, line *argv.Line, words []string) []string {
 	return words
 }
 
-// maxItems is how many of the items fed to xargs or parallel are followed one by one.
-const maxItems = 64
-
-func (c *Command) unwrapXargs() {
-	line := (&argv.Spec{InOrder: true, Flags: "0|null a|arg-file= d|delimiter= E= e|eof? I= J= i|replace? L= l|max-lines? " +
-		"n|max-args= P|max-procs= R= S= s|max-chars= process-slot-var="}).Parse(c.Args[1:])
-	if len(line.Operands) == 0 {
-		return
-	}
-	input := Unknown
-	if !line.Has("null", "arg-file", "delimiter") && !strings.Contains(c.sc.stdin, onDisk) {
-		input = strings.NewReplacer(`"`, "", `'`, "").Replace(c.sc.stdin)
-	}
-	if flag := line.Last("I", "J", "replace"); flag != "" {
-		placeholder, _ := line.Value(flag)
-		c.runForEach(line.Operands, placeholder, strings.Split(strings.TrimSpace(input), "\n"))
-		return
-	}
-	items := strings.Fields(input)
-	if n, _ := line.Value("max-args"); n == "1" || line.Has("L", "max-lines") {
-		c.runForEach(line.Operands, "", items)
-	}
-	c.Run(Nested{Args: slices.Concat(line.Operands, items), consumesStdin: true})
-}
-
-// runForEach runs a template once for each item, which replaces the placeholder or else is appended.
-func (c *Command) runForEach(template []string, placeholder string, items []string) {
-	if placeholder == "" {
-		placeholder = "{}"
-	}
-	if len(items) == 0 || len(items) > maxItems {
-		items = append(slices.Clip(items[:min(len(items), maxItems)]), Unknown)
-	}
-	for _, item := range items {
-		args := make([]string, len(template))
-		for i, word := range template {
-			c.w.spend(len(word) + strings.Count(word, placeholder)*len(item))
-			args[i] = strings.ReplaceAll(word, placeholder, item)
-		}
-		if slices.Equal(args, template) && !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-I") }) {
-			args = append(args, item)
-		}
-		if c.Name == "parallel" {
-			c.Run(Nested{Script: strings.Join(args, " "), consumesStdin: true})
-		} else {
-			c.Run(Nested{Args: args, consumesStdin: true})
-		}
-	}
-}
-
-func (c *Command) unwrapParallel() {
-	words := (&argv.Spec{InOrder: true, Flags: "j|jobs= n|max-args= a|arg-file= halt= joblog= timeout="}).Parse(c.Args[1:]).Operands
-	if i := slices.Index(words, ":::"); i >= 0 {
-		c.runForEach(words[:i], "", words[i+1:])
-	} else {
-		c.runForEach(words, "", strings.Split(strings.TrimSpace(c.Stdin()), "\n"))
-	}
-}
-
 func (c *Command) unwrapFind() {
 	for args := c.Args[1:]; len(args) > 0; args = args[1:] {
 		if !listed(" -exec -execdir -ok -okdir ", args[0]) {
@@ -207,6 +151,7 @@ func (c *Command) unwrapFind() {
 			n.Args = append(n.Args, strings.ReplaceAll(args[0], "{}", Unknown))
 		}
 		if len(n.Args) > 0 {
+			c.loose = c.loose || len(args) > 1 && args[1] == "+"
 			c.Run(n)
 		}
 	}

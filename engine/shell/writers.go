@@ -88,20 +88,46 @@ func (c *Command) guessWrites() {
 
 func (c *Command) write(word, what string) {
 	path := c.Path(word)
+	c.w.step(2 + len(what)/1024)
 	if c.Writes = append(c.Writes, path); !c.IsGlob(word) {
 		c.after = c.after.withFile(path, what)
 		return
 	}
-	matches, _ := filepath.Glob(path) // a bad pattern matches nothing
-	c.w.step(len(matches))
-	for key := range c.before.world.under(fileKey + filepath.Dir(path)) {
+	matches := c.w.glob(path)
+	for key := range c.before.world.under(fileKey + path[:max(strings.IndexAny(path, "*?["), 0)]) {
+		c.w.step(1)
 		if ok, _ := filepath.Match(fileKey+path, key); ok {
 			matches = append(matches, key[len(fileKey):])
 		}
 	}
-	for _, match := range matches[:min(len(matches), 1000)] {
+	for _, match := range matches[:min(len(matches), maxMatches)] {
+		c.w.step(1)
 		c.Writes, c.after = append(c.Writes, match), c.after.withFile(match, what)
 	}
+}
+
+// glob matches a pattern one directory level at a time, so that /*/*/*/* does not read the whole disk.
+func (w *walker) glob(pattern string) []string {
+	if !filepath.IsAbs(pattern) {
+		return nil
+	}
+	matches := []string{""}
+	for name := range strings.SplitSeq(pattern[1:], "/") {
+		var next []string
+		for _, dir := range matches {
+			if !hasGlob(name) && len(matches) == 1 {
+				next = append(next, dir+"/"+name)
+				continue
+			}
+			w.step(10)
+			found, _ := filepath.Glob(dir + "/" + name) // a bad pattern matches nothing
+			if next = append(next, found...); len(next) >= maxMatches {
+				break
+			}
+		}
+		matches = next[:min(len(next), maxMatches)]
+	}
+	return matches
 }
 
 func leaving(what string) func(*Command, *argv.Line, []string) {
@@ -142,7 +168,7 @@ func tee(c *Command, line *argv.Line, files []string) {
 	for _, file := range files {
 		text := c.sc.stdin
 		if line.Has("append") && c.Stat(file) != Absent {
-			text = c.content(c.Path(file)) + text
+			text = c.w.appendOutput(c.content(c.Path(file)), text)
 		}
 		c.write(file, regular+text)
 	}
