@@ -145,19 +145,33 @@ func row(field string) option {
 	return option{names: field}
 }
 
+// exact finds a spelling in the table. It searches the text, which is several times quicker than splitting it.
 func (p *parser) exact(name string) (option, bool) {
-	for field := range strings.FieldsSeq(p.Spec.Flags) {
+	table := p.Spec.Flags
+	for at := 0; name != "" && !strings.ContainsAny(name, "|"+space); at++ {
+		i := strings.Index(table[at:], name)
+		if i < 0 {
+			break
+		}
+		at += i
+		field := table[strings.LastIndexAny(table[:at], space)+1:]
+		if end := strings.IndexAny(field, space); end >= 0 {
+			field = field[:end]
+		}
 		if opt := row(field); spells(opt.names, name) {
 			return opt, true
 		}
 	}
-	return option{names: name}, false
+	// "|" would make the name into several spellings.
+	return option{names: strings.ReplaceAll(name, "|", "¦")}, false
 }
+
+const space = " \t\r\n"
 
 // lookup resolves a long flag. An ambiguous prefix stays unresolved, since the program will refuse it.
 func (p *parser) lookup(name string) option {
 	unknown, ok := p.exact(name)
-	if ok || p.style == Cobra || p.style == Exact {
+	if ok || name == "" || p.style == Cobra || p.style == Exact {
 		return unknown
 	}
 	var candidates []option
@@ -167,13 +181,15 @@ func (p *parser) lookup(name string) option {
 		if len(long) < 2 {
 			continue
 		}
-		opposite, negative := strings.CutPrefix(long, "no-")
-		if !negative {
-			opposite = "no-" + long
-		}
 		if strings.HasPrefix(long, name) {
 			candidates = append(candidates, opt)
-		} else if p.style == Git && strings.HasPrefix(opposite, name) {
+			continue
+		}
+		opposite, negative := strings.CutPrefix(long, "no-")
+		if !negative && name[0] == 'n' {
+			opposite = "no-" + long
+		}
+		if p.style == Git && strings.HasPrefix(opposite, name) {
 			if opt.off = true; opposite == name {
 				return opt
 			}

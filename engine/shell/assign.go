@@ -54,7 +54,7 @@ func (w *walker) assign(s state, a assignment) state {
 	}
 	switch {
 	case a.opaque || a.Array != nil && !Known(old.Str):
-		return s.mark(name, Unknown)
+		return s.mark(name, opaqueArray)
 	case a.Array != nil:
 		if old.Kind == expand.String {
 			old.List = []string{old.Str}
@@ -141,15 +141,12 @@ func (d *declaration) begin(w *walker, sc scope, s state, name string, naked boo
 	}
 	w.spend(len(old))
 	switch s = s.mark(key, "="+old); {
-	case old == Unknown || strings.HasPrefix(old, maybeVar):
-		if naked {
-			return s.mark(name, Unknown)
-		}
-		return s
-	case w.lookup(s, name).Exported:
-		return s.mark(name, awaitedVar)
+	case !w.lookup(s, name).Exported:
+		return s.mark(name, unsetVar)
+	case naked: // whether it keeps the value depends on how it was exported
+		return w.forget(s, name)
 	}
-	return s.mark(name, unsetVar)
+	return s
 }
 
 func (d *declaration) finish(w *walker, s state, name string) state {

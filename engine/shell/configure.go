@@ -58,7 +58,7 @@ func (w *walker) unset(s state, arg string, line *argv.Line) state {
 	case line.Has("f") || !syntax.ValidName(name):
 		return s
 	case element:
-		return s.mark(name, Unknown)
+		return s.mark(name, opaqueArray)
 	}
 	return s.mark(name, unsetVar)
 }

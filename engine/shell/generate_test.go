@@ -67,14 +67,14 @@ var (
 		"echo ‹script› | bash", `printf '%s\n' ‹script› | bash -s -- ‹word›`, "bash <<<‹script›", "bash <(echo ‹script›)", "echo ‹script› | cat | env bash -",
 		"{ bash <<'E‹depth›'\n‹child›\nE‹depth›\n}", "{ cat <<'E‹depth›' | bash\n‹child›\nE‹depth›\n}", "{ sh <<-E‹depth›\n\trec ‹id› $n \\$b\n\tE‹depth›\n}",
 		"{ cat >/dev/null <<E‹depth›\nrec 0 $(‹call›)\nE‹depth›\n}", "echo one | xargs ‹shell› ‹script› name", `find "$ROOT/a" -name b -exec bash -c ‹script› name {} \;`,
-		"( trap ‹script› EXIT; ‹child› )", "( ‹child›; exec ‹call› )", "( ‹cond› || exit; ‹child› )", `bash -c "$(declare -f f0); f0 ‹n›"`,
+		"( trap ‹script› EXIT; ‹child› )", "( ‹child›; exec ‹call› )", "( ‹cond› || exit; ‹child› )",
 	}
 
-	// topLevel are those that end their own line, or that would race with the other stages of a pipeline.
+	// topLevel are those that end their own line, or that would race inside a pipeline or recurse inside a function.
 	topLevel = []string{
 		`echo ‹word› >"$ROOT/note"`, `echo ‹word› >>"$ROOT/note"`, `echo "$(cat "$ROOT/note")+" >"$ROOT/note"`, `mkdir -p "$ROOT/a/missing"`,
 		"bash <<'END'; ‹call›\n‹child›\nEND", "bash <<'END' && ‹call›\n‹child›\nEND", "‹call› # rec 0 \\", "rec ‹id› \\\n  ‹word›",
-		"if ‹cond›; then f0() { rec ‹id› \"$@\"; }; fi", "export -f f0", "unset -f f0", "unset f0",
+		"if ‹cond›; then f0() { rec ‹id› \"$@\"; }; fi", `bash -c "$(declare -f f0); f0 ‹n›"`, "export -f f0", "unset -f f0", "unset f0",
 	}
 
 	wrappers = []string{
@@ -84,9 +84,11 @@ var (
 	xargsWays = []string{"", "-n1", "-n 2", "-L1", "-I{}", "-I {} -P1", "-t"}
 )
 
+func newGenerator(seed uint64) *generator { return &generator{Rand: rand.New(rand.NewPCG(seed, 0))} }
+
 // generate returns the script for a seed.
 func generate(seed uint64) string {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+	g := newGenerator(seed)
 	var lines []string
 	for g.inFunc = true; g.functions < 2; g.functions++ {
 		lines = append(lines, "f"+strconv.Itoa(g.functions)+g.one(1, "() { ‹list›; }", "() { local ‹var›=‹word›; ‹list›; }", "() { local ‹var›; ‹list›; }", "() ( ‹list› )"))

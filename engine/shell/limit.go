@@ -28,6 +28,7 @@ const (
 	maxUnroll    = 1024     // iterations that nested for loops may multiply to
 	maxRounds    = 6        // passes over the body of a loop whose length is not known
 	maxRecursion = 3        // times that a function is followed into itself
+	maxRestarts  = 16       // syntax errors that the parser is restarted after, before the rest is only searched
 	maxItems     = 64       // commands that one xargs or parallel is followed into
 	maxDirs      = 32       // depth of the pushd stack
 	maxMatches   = 1000     // files that a pattern is matched to

@@ -1,15 +1,36 @@
 package shell
 
 import (
-	"iter"
 	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// maxRestarts is how many syntax errors the parser is restarted after. The rest of the text is then salvaged whole.
-const maxRestarts = 16
+// mend respells two things that bash accepts and the parser does not, if that gets the parser further:
+// "((" that opens two subshells, and a here-document whose terminator has the ")" of a substitution after it.
+func (w *walker) mend(text string, failedAt int, zsh bool) (mended string, ok bool) {
+	var spellings []string
+	failedAt = min(failedAt, len(text))
+	if i := strings.LastIndex(text[:min(failedAt+3, len(text))], "(("); i >= 0 {
+		spellings = append(spellings, text[:i+1]+" "+text[i+1:])
+	}
+	if _, after, found := strings.Cut(text[failedAt:], "<<"); found {
+		after = strings.TrimLeft(after, "- ")
+		terminator := "\n" + strings.Trim(after[:max(strings.IndexAny(after, " \n"), 0)], `'"\`)
+		if i := strings.Index(text[failedAt:], terminator+")"); i >= 0 {
+			i += failedAt + len(terminator)
+			spellings = append(spellings, text[:i]+"\n"+text[i:])
+		}
+	}
+	for _, spelling := range spellings {
+		w.step(3 + len(spelling)/16)
+		if _, next := parse(spelling, zsh, func(*syntax.Stmt) {}); next < 0 || next > failedAt+3 {
+			return spelling, true
+		}
+	}
+	return "", false
+}
 
 // salvage looks for commands in text that the parser refused. bash accepts some of what the parser does not,
 // and carries on after some errors. It stops at the first end of line from offset through, and returns what is left.
@@ -32,123 +53,71 @@ func (w *walker) salvageCommand(p piece, run func(*syntax.Stmt)) {
 	if len(words) == 0 {
 		return
 	}
-	w.step(3)
-	if _, failedAt := parse(strings.Join(words, " ")+p.heredoc, false, run); failedAt < 0 {
+	if w.attempt(words, p.heredoc, run) {
+		return
+	}
+	if slices.ContainsFunc(words, divides) {
+		for len(words) > 0 {
+			n := slices.IndexFunc(words, divides)
+			if n < 0 {
+				n = len(words)
+			}
+			part := piece{words: words[:n]}
+			if strings.Contains(strings.Join(part.words, ""), "<<") {
+				part.heredoc = p.heredoc
+			}
+			w.salvageCommand(part, run)
+			words = words[min(n+1, len(words)):]
+		}
 		return
 	}
 	// Keep the words that parse, so that the command is still recognised.
 	var kept []string
 	for _, word := range words {
-		w.step(3)
-		if _, failedAt := parse(": "+word+" x", false, func(*syntax.Stmt) {}); failedAt < 0 {
+		if w.attempt([]string{":", word, "x"}, "", func(*syntax.Stmt) {}) {
 			kept = append(kept, word)
 			continue
 		}
-		for i, inner := range strings.Split(strings.ReplaceAll(word, "$(", "`"), "`") {
-			if i%2 == 1 {
-				w.salvage(inner, len(inner), run)
-			}
+		for _, inner := range substitutions(word) {
+			w.salvage(inner, len(inner), run)
 		}
 		if len(kept) > 0 || !strings.Contains(word, "=") {
 			kept = append(kept, quote(strings.NewReplacer(`"`, "", `'`, "").Replace(word)))
 		}
 	}
-	if _, failedAt := parse(strings.Join(kept, " ")+p.heredoc, false, run); failedAt >= 0 && len(kept) > 0 {
+	if len(kept) > 0 && !w.attempt(kept, p.heredoc, run) {
 		for i, word := range kept {
 			kept[i] = quote(word)
 		}
-		parse(strings.Join(kept, " "), false, run)
+		w.attempt(kept, "", run)
 	}
 }
 
-var leadingKeywords = []string{"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!", "time"}
-
-// piece is the text between two control operators.
-type piece struct {
-	words   []string
-	heredoc string // from the newline through the terminator
-	comment string
-	lineEnd int // offset of the next line if the piece ends its own, else 0
+// attempt runs words as a command, and reports whether they parse.
+func (w *walker) attempt(words []string, heredoc string, run func(*syntax.Stmt)) bool {
+	text := strings.Join(words, " ") + heredoc
+	w.step(3 + len(text)/64)
+	_, failedAt := parse(text, false, run)
+	return failedAt < 0
 }
 
-// pieces splits text at control operators, knowing only quotes, comments and here-documents. It cannot fail.
-func pieces(text string) iter.Seq[piece] {
-	return func(yield func(piece) bool) {
-		var p piece
-		var delimiter string
-		searches := maxRestarts // for a terminator that is not there
-		for i := 0; i < len(text); {
-			switch c := text[i]; {
-			case c == ' ' || c == '\t' || c == '\r':
-				i++
-			case strings.HasPrefix(text[i:], "\\\n"):
-				i += 2
-			case c == '#':
-				p.comment, _, _ = strings.Cut(text[i+1:], "\n")
-				i += 1 + len(p.comment)
-			case strings.IndexByte(separators, c) >= 0:
-				if i++; c == '\n' {
-					if delimiter != "" && searches > 0 {
-						if p.heredoc = heredocBody(text[i-1:], delimiter); p.heredoc == "" {
-							searches--
-						}
-					}
-					i += max(len(p.heredoc)-1, 0)
-					p.lineEnd, delimiter = i, ""
-				}
-				if !yield(p) {
-					return
-				}
-				p = piece{}
-			default:
-				word := text[i:wordEnd(text, i)]
-				i += len(word)
-				p.words = append(p.words, word)
-				if n := len(p.words); n > 1 && strings.HasSuffix(strings.TrimSuffix(p.words[n-2], "-"), "<<") {
-					word = p.words[n-2] + word
-				}
-				if _, after, ok := strings.Cut(word, "<<"); ok && !strings.HasPrefix(after, "<") {
-					delimiter = strings.Trim(after, `-'"\`)
-				}
-			}
-		}
-		yield(p)
-	}
-}
-
-const separators = "\n;&|()`"
-
-// wordEnd treats a quote that is never closed as an ordinary character.
-func wordEnd(text string, i int) int {
-	for ; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '\'':
-			i += 1 + strings.IndexByte(text[i+1:], c)
-		case c == '"':
-			for j := i + 1; j < len(text); j++ {
-				if text[j] == '\\' {
-					j++
-				} else if text[j] == c {
-					i = j
-					break
-				}
-			}
-		case c == '&' && (text[i-1] == '>' || text[i-1] == '<'):
-		case c == ' ' || c == '\t' || c == '\r' || strings.IndexByte(separators, c) >= 0:
-			return i
+// substitutions returns the text that follows each "$(" or opening backquote, up to the next of either.
+// Here-documents are left out.
+func substitutions(word string) []string {
+	var code strings.Builder
+	for s := (scanner{text: word, searches: maxRestarts}); s.at < len(word); s.at++ {
+		if !s.skipHeredoc() {
+			code.WriteByte(word[s.at])
 		}
 	}
-	return len(text)
+	var inner []string
+	for i, text := range strings.Split(code.String(), "`") {
+		parts := strings.Split(text, "$(")
+		inner = append(inner, parts[1-i%2:]...)
+	}
+	return inner
 }
 
-func heredocBody(text, delimiter string) string {
-	length := 0
-	for line := range strings.Lines(text) {
-		if length += len(line); strings.TrimSpace(line) == delimiter {
-			return text[:length]
-		}
-	}
-	return ""
-}
+func divides(word string) bool { return word == "|" || word == "{" || word == "}" }
+
+var leadingKeywords = []string{"if", "then", "elif", "else", "fi", "while", "until", "do", "done", "esac", "{", "}", "!", "time", "always"}

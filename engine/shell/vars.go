@@ -35,6 +35,9 @@ const (
 	awaitedVar  = "e" // unset, and exported once it is set
 )
 
+// opaqueArray has elements that are not known, nor how many.
+const opaqueArray = arrayVar + Unknown + "\x00" + Unknown + "\x00"
+
 const defaultIFS = " \t\n"
 
 func scalar(value string) expand.Variable {
@@ -120,7 +123,7 @@ func (w *walker) forgetNames(s state, expr string) state {
 // forget makes a variable Unknown, with all its elements.
 func (w *walker) forget(s state, name string) state {
 	if strings.HasPrefix(s.vars.get(name), arrayVar) {
-		return s.mark(name, Unknown)
+		return s.mark(name, opaqueArray)
 	}
 	return w.set(s, name, Unknown)
 }

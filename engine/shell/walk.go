@@ -149,6 +149,11 @@ func (w *walker) script(sc scope, in paths, text string) flow {
 			failedAt = len(text)
 		}
 		w.step(4 + (len(text)-parsed)/64)
+		if mended, ok := w.mend(text[parsed:], failedAt-parsed, sc.zsh); ok && restarts < maxRestarts {
+			lines += strings.Count(text[:parsed], "\n")
+			text = mended
+			continue
+		}
 		rest := w.salvage(text[parsed:], failedAt-parsed, run)
 		lines += strings.Count(text[:len(text)-len(rest)], "\n")
 		text = rest

@@ -77,7 +77,8 @@ func (c *Command) xargsInput(line *argv.Line, wholeLines bool) [][]string {
 func xargsItems(line string, whole bool) []string {
 	var items []string
 	var item []byte
-	for i, open := 0, byte(0); i < len(line); i++ {
+	var open byte
+	for i := 0; i < len(line); i++ {
 		switch b := line[i]; {
 		case open != 0 && b == open:
 			open = 0
@@ -93,6 +94,9 @@ func xargsItems(line string, whole bool) []string {
 		case item != nil:
 			items, item = append(items, string(item)), nil
 		}
+	}
+	if open != 0 { // xargs gives up here
+		return append(items, Unknown)
 	}
 	if item != nil {
 		items = append(items, string(item))
