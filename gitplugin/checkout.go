@@ -71,6 +71,9 @@ func (v *view) trackSwitch() {
 			v.setTip(heads+branch, tip{})
 			v.edit(anyEdit, nil)
 		}
+		if (flag == "B" || flag == "force-create") && branch != v.branch() && v.holder(branch) != "" {
+			v.cmd.Expect(shell.Either) // git refuses this since 2.44
+		}
 		if v.moveTo(branch); target == "" {
 			v.cmd.Inert()
 		}
@@ -110,7 +113,7 @@ func (v *view) switchTo(target string) string {
 		return target
 	case strings.Contains(target, "@{"): // which may stand for a local branch
 		return shell.Unknown
-	case strings.ContainsAny(target, "~^") || v.fullRef(target) != "" || v.disk != nil && v.disk.HasCommit(target):
+	case strings.ContainsAny(target, "~^") || v.fullRef(target) != "" || v.isStored(target):
 		if v.line.Is("switch") || v.lacks(target) { // switch detaches only when told to
 			v.cmd.Expect(shell.Fails)
 		}

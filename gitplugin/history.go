@@ -15,6 +15,9 @@ const (
 	remotes = "refs/remotes/"
 )
 
+// refPrefixes are where git looks for a short name, in order.
+var refPrefixes = []string{"", "refs/", tags, heads, remotes}
+
 // tip is where a ref will point: a revision on disk, and the commits that the script puts on top of it.
 type tip struct {
 	base     string   // "" for no history, or Unknown
@@ -47,7 +50,7 @@ func (v *view) hasRef(ref string) bool {
 
 // fullRef returns the ref that git takes a short name for, or "".
 func (v *view) fullRef(name string) string {
-	for _, prefix := range []string{"", "refs/", tags, heads, remotes} {
+	for _, prefix := range refPrefixes {
 		if ref := prefix + name; strings.HasPrefix(ref, "refs/") && v.hasRef(ref) {
 			return ref
 		}
@@ -58,18 +61,18 @@ func (v *view) fullRef(name string) string {
 // lacks reports whether a revision can be seen to name nothing.
 func (v *view) lacks(rev string) bool {
 	name := rev
-	if i := strings.IndexAny(rev, "~^@:."); i >= 0 && v.fullRef(rev[:i]) != "" || i == 0 {
-		return false
-	} else if i > 0 {
+	if i := strings.IndexAny(rev, "~^"); i >= 0 {
 		name = rev[:i]
 	}
-	if isHead(name) || name == "" || name == "-" || !shell.Known(rev) || v.fullRef(rev) != "" {
-		return false
-	}
-	if v.fact(v.refFact(heads+name)) == deleted || v.fact(v.refFact(rev)) == deleted {
-		return true
-	}
-	return !v.fetched() && (v.disk == nil || !v.disk.HasCommit(rev))
+	counted := name == "" || name == "-" || isHead(name) || strings.ContainsAny(name, "@:") || strings.Contains(name, "...")
+	return !counted && shell.Known(name) && v.fullRef(name) == "" && !v.fetched() && !v.isStored(name)
+}
+
+// isStored reports whether a revision names a commit on disk, other than through a ref that the script has deleted.
+func (v *view) isStored(rev string) bool {
+	return v.disk != nil && v.disk.HasCommit(rev) && !slices.ContainsFunc(refPrefixes, func(prefix string) bool {
+		return v.fact(v.refFact(prefix+rev)) == deleted
+	})
 }
 
 func isHead(rev string) bool { return rev == "HEAD" || rev == "@" }
