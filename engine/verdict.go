@@ -108,12 +108,15 @@ func (v *Verdict) Record(via string) error {
 }
 
 // Succeeded writes Events to the journal. Call it only when the script has really exited 0.
-func (v *Verdict) Succeeded(via string) error {
+func (v *Verdict) Succeeded(via string) error { return journal.Events.Append(v.Expected(via)...) }
+
+// Expected returns the records that Succeeded would write, for a caller that learns the outcome in another process.
+func (v *Verdict) Expected(via string) []journal.Record {
 	var records []journal.Record
 	for _, event := range v.Events {
 		records = append(records, journal.Record{Kind: journal.Event, Event: event})
 	}
-	return journal.Events.Append(v.stamp(via, records...)...)
+	return v.stamp(via, records...)
 }
 
 func (v *Verdict) stamp(via string, records ...journal.Record) []journal.Record {

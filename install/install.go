@@ -1,4 +1,5 @@
-// Package install creates, inspects and removes what steer puts on a machine: its binary, the shim and git hooks.
+// Package install creates, inspects and removes what steer puts on a machine: its binary, the shim, git hooks
+// and the wiring of coding agents.
 package install
 
 import (
@@ -12,6 +13,7 @@ import (
 
 	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/gitplugin/repo"
+	"github.com/steer/steer/shim"
 )
 
 // Report is what Install has set up.
@@ -23,15 +25,61 @@ type Report struct {
 	Gaps    []string // what is not protected, each with its fix
 }
 
-// Install sets a repository up, with all its work trees. Steer runs in the given hooks besides the usual three.
-// Running it again changes only what is out of date.
-func Install(r *repo.Repo, hooks []string) (*Report, error) {
+// Machine sets up what all repositories share: the binary, the shim, and the hooks for a git whose own are switched off.
+func Machine() (*Report, error) {
 	binary, err := installBinary()
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Binary: binary, ShimDir: filepath.Join(filepath.Dir(filepath.Dir(binary)), "shim")}
+	report := &Report{Binary: binary, ShimDir: ShimDir(binary)}
 	if err := linkShells(report.ShimDir, binary); err != nil {
+		return nil, err
+	}
+	dir, err := shim.RulesDir()
+	if err != nil {
+		return nil, err
+	}
+	scripts := map[string]string{}
+	for _, hook := range append([]string{"commit-msg"}, baseHooks...) {
+		scripts[hook] = rulesScript(hook, binary)
+	}
+	return report, syncScripts(dir, scripts)
+}
+
+// ShimDir returns the directory of the shim that goes with the installed binary.
+func ShimDir(binary string) string { return filepath.Join(filepath.Dir(filepath.Dir(binary)), "shim") }
+
+func globalPath() (string, error) {
+	dir, err := config.DataDir()
+	return filepath.Join(dir, "global"), err
+}
+
+// Global reports whether wired agents are guarded outside the repositories where steer is installed too.
+func Global() bool {
+	path, err := globalPath()
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	return err == nil
+}
+
+// SetGlobal sets what Global reports.
+func SetGlobal(on bool) error {
+	path, err := globalPath()
+	switch {
+	case err != nil:
+		return err
+	case on:
+		return writeFile(path, []byte(`{"version":1}`+"\n"), 0o600)
+	}
+	return remove(path)
+}
+
+// Install sets a repository up, with all its work trees. Steer runs in the given hooks besides the usual three.
+// Running it again changes only what is out of date.
+func Install(r *repo.Repo, hooks []string) (*Report, error) {
+	report, err := Machine()
+	if err != nil {
 		return nil, err
 	}
 	if err := installHooks(r, hooks, report); err != nil {
@@ -59,7 +107,7 @@ func Installed(commonDir string) bool {
 	return err == nil
 }
 
-// Uninstall restores a repository. With the last one, it removes the binary and the shim too, and reports so.
+// Uninstall restores a repository. Then it calls Release.
 func Uninstall(r *repo.Repo) (last bool, err error) {
 	if err := removeHooks(r); err != nil {
 		return false, err
@@ -71,7 +119,16 @@ func Uninstall(r *repo.Repo) (last bool, err error) {
 	if err := remove(entry); err != nil {
 		return false, err
 	}
-	registry := filepath.Dir(entry)
+	return Release()
+}
+
+// Release removes the agents' wiring, the binary and the shim once nothing needs them, and reports whether it did.
+func Release() (last bool, err error) {
+	data, err := config.DataDir()
+	if err != nil || Global() {
+		return false, err
+	}
+	registry := filepath.Join(data, "repos")
 	others, _ := os.ReadDir(registry) // no registry means no other repository
 	for _, other := range others {
 		// One that cannot be found may have been moved, and its hooks would fail without the binary.
@@ -82,8 +139,11 @@ func Uninstall(r *repo.Repo) (last bool, err error) {
 			}
 		}
 	}
-	data := filepath.Dir(registry)
-	for _, name := range []string{"repos", "bin", "shim", "exec"} {
+	// An agent that still called the binary would have every command denied.
+	if err := unwire(); err != nil {
+		return false, fmt.Errorf("%w; repair that and run `steer uninstall --global`", err)
+	}
+	for _, name := range []string{"repos", "bin", "shim", "exec", "hooks", "wiring"} {
 		if err := os.RemoveAll(filepath.Join(data, name)); err != nil {
 			return false, err
 		}

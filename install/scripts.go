@@ -36,6 +36,13 @@ func plainScript(hook, binary string) string {
 	return header + requireBinary(binary) + `exec "$steer" git-hook ` + hook + ` '' "$@"` + "\n"
 }
 
+// RulesOnly stands in the place of the next hook in a call from a git whose own hooks are switched off.
+const RulesOnly = "--rules-only"
+
+func rulesScript(hook, binary string) string {
+	return header + requireBinary(binary) + `exec "$steer" git-hook ` + hook + " " + RulesOnly + ` "$@"` + "\n"
+}
+
 func chainingScript(hook, binary string) string {
 	return header + requireBinary(binary) + findNext + `exec "$steer" git-hook ` + hook + ` "$next" "$@"` + "\n"
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/shell"
+	"github.com/steer/steer/shim/internal/carry"
 )
 
 // The shim's own exit statuses. Any other is the real shell's.
@@ -48,7 +49,7 @@ func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (statu
 	if inv := shell.ParseInvocation(args[1:]); inv.Inline && !inv.NoExec && len(inv.Operands) > 0 {
 		req := engine.Here(engine.AgentLayer)
 		req.Params, req.Zsh = inv.Operands[1:], name == "zsh"
-		if verdict = judge(engine.Open(plugins()), inv.Operands[0], req, stderr); verdict.Block != nil {
+		if verdict = judge(plugins, unwrap(inv.Operands[0], args[0]), req, stderr); verdict.Block != nil {
 			return ExitBlocked
 		}
 	}
@@ -57,6 +58,9 @@ func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (statu
 	if path == "" {
 		fmt.Fprintf(stderr, "steer: no real %s is on PATH; add the directory that holds it\n", name)
 		return ExitNoShell
+	}
+	if os.Getenv("GEMINI_CLI") != "" && hooksSwitchedOff() {
+		guard = append(guard, carry.GitRules()...)
 	}
 	env := WithEnv(os.Environ(), append(verdict.Env, guard...)...)
 	var err error
@@ -72,15 +76,25 @@ func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (statu
 	return ExitNoShell
 }
 
-func judge(e *engine.Engine, script string, req engine.Request, stderr io.Writer) *engine.Verdict {
-	verdict := e.Script(script, req)
+func judge(plugins func() []engine.Plugin, script string, req engine.Request, stderr io.Writer) *engine.Verdict {
+	if script == "" {
+		return &engine.Verdict{}
+	}
+	// The agent's hook may have seen this command already.
+	settled, script := carry.CutExports(script)
+	if note := carry.Current(); note.Env != nil && note.Command == carry.Digest(script) {
+		settled = append(settled, note.Env...)
+	}
+	req.Env = WithEnv(req.Env, settled...)
+	verdict, err := Judge(engine.Open(plugins()), script, req, via)
+	verdict.Env = append(settled, verdict.Env...)
 	if verdict.Block != nil {
 		fmt.Fprint(stderr, verdict.Message(Blocked))
 	}
 	if text := verdict.Complaints(); text != "" {
 		fmt.Fprint(stderr, text)
 	}
-	warn(stderr, verdict.Record(via))
+	warn(stderr, err)
 	return verdict
 }
 

@@ -66,10 +66,13 @@ func (a *app) run(args []string) (status int) {
 		}
 	}()
 	var err error
-	// Git runs this for every commit, so it does without building the command tree.
-	if len(args) > 0 && args[0] == "git-hook" {
+	// Git and agents run their hooks all the time, so those do without building the command tree.
+	switch {
+	case len(args) > 0 && args[0] == "git-hook":
 		err = a.gitHook(args[1:])
-	} else {
+	case len(args) > 0 && args[0] == shim.HookCommand:
+		err = a.agentHook(args[1:])
+	default:
 		root := a.root()
 		root.SetArgs(args)
 		err = root.Execute()

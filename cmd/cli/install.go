@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,21 +12,60 @@ import (
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/gitplugin/repo"
 	"github.com/steer/steer/install"
+	"github.com/steer/steer/shim/agent"
 )
 
 func (a *app) installCommand() *cobra.Command {
+	var names []string
+	var noAgents, global bool
 	cmd := &cobra.Command{
 		Use:   "install",
 		Short: "Guard this repository",
-		Long: "Install git hooks for this repository and all its work trees, create the shim, and approve the\n" +
-			"repository's config. Existing hooks keep running and no tracked file changes.\n" +
+		Long: "Install git hooks for this repository and all its work trees, wire the coding agents found on PATH,\n" +
+			"and approve the repository's config. Existing hooks keep running and no tracked file changes.\n" +
 			"It never prompts. Run it again to upgrade or repair.",
-		Example: "  cd my-project && steer install",
+		Example: "  cd my-project && steer install\n  steer install --agent claude --global",
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return a.install() },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var agents []agent.Agent
+			var err error
+			if !noAgents {
+				if agents, err = pickAgents(names); err != nil {
+					return usageError(cmd, err)
+				}
+			}
+			return a.install(agents, global)
+		},
 	}
-	cmd.Flags().Bool("no-agents", false, "leave coding agents' settings alone")
+	cmd.Flags().StringSliceVar(&names, "agent", nil, "wire only the agent `NAME`, on PATH or not: "+agentNames())
+	cmd.Flags().BoolVar(&noAgents, "no-agents", false, "leave coding agents' settings alone")
+	cmd.Flags().BoolVar(&global, "global", false, "guard wired agents in every directory; this needs no repository")
+	cmd.MarkFlagsMutuallyExclusive("agent", "no-agents")
 	return cmd
+}
+
+func agentNames() string {
+	var names []string
+	for _, known := range agent.All() {
+		names = append(names, known.Name)
+	}
+	return strings.Join(names, ", ")
+}
+
+// pickAgents returns the agents named, or else those that are on PATH or wired already.
+func pickAgents(names []string) ([]agent.Agent, error) {
+	if names == nil {
+		return slices.DeleteFunc(agent.All(), func(a agent.Agent) bool { return !install.Found(a) && !install.Wired(a) }), nil
+	}
+	var agents []agent.Agent
+	for _, name := range names {
+		named, ok := agent.Named(name)
+		if !ok {
+			return nil, fmt.Errorf("cannot wire %q: steer knows %s; start any other agent with `steer exec -- AGENT`", name, agentNames())
+		}
+		agents = append(agents, named)
+	}
+	return agents, nil
 }
 
 // workTree returns the repository that a command was run in.
@@ -40,8 +80,15 @@ func workTree() (*repo.Repo, error) {
 	return r, nil
 }
 
-func (a *app) install() error {
+func (a *app) install(agents []agent.Agent, global bool) error {
 	r, err := workTree()
+	if err != nil && global {
+		report, err := install.Machine()
+		if err != nil {
+			return err
+		}
+		return a.wire(agents, true, "", report, nil)
+	}
 	if err != nil {
 		return err
 	}
@@ -56,7 +103,6 @@ func (a *app) install() error {
 		return err
 	}
 
-	style := styled(a.stdout)
 	rows := [][]string{
 		{"rules", fmt.Sprintf("%d in force; `steer rules` lists them", len(e.Rules))},
 		{"branches", oneLine(strings.Join(e.ProtectedBranches(), ", ")) + " are protected"},
@@ -69,8 +115,32 @@ func (a *app) install() error {
 		}
 		rows = append(rows, []string{"still running", strings.Join(names, ", ") + " from " + short(filepath.Dir(report.Kept[0]))})
 	}
-	rows = append(rows, []string{"shim", short(report.ShimDir) + "; start an agent with `steer exec -- AGENT`"})
-	a.printf("%s %s\n", style.good("steer guards"), style.strong(short(r.WorkTree)))
+	return a.wire(agents, global, r.WorkTree, report, rows)
+}
+
+// wire finishes an install, and prints what it came to. Root is "" outside a repository.
+func (a *app) wire(agents []agent.Agent, global bool, root string, report *install.Report, rows [][]string) error {
+	if global {
+		if err := install.SetGlobal(true); err != nil {
+			return err
+		}
+	}
+	style := styled(a.stdout)
+	for _, one := range agents {
+		if err := install.Wire(one); err != nil {
+			report.Gaps = append(report.Gaps, fmt.Sprintf("%s: %v; repair that and run `steer install` again", one.Title, err))
+		} else if gap := install.AgentGap(one, root); gap != nil {
+			rows = append(rows, []string{one.Title, style.warn("not guarded yet: ") + gap.Problem}, []string{"", "to finish, " + oneLine(gap.Fix)})
+		} else {
+			rows = append(rows, []string{one.Title, "wired in " + short(one.File()) + ", from its next start"})
+		}
+	}
+	rows = append(rows, []string{"shim", short(report.ShimDir) + "; start any other agent with `steer exec -- AGENT`"})
+	guarded := short(root)
+	if install.Global() {
+		guarded = strings.TrimPrefix(guarded+", and wired agents everywhere", ", and ")
+	}
+	a.printf("%s %s\n", style.good("steer guards"), style.strong(guarded))
 	a.table("  ", rows)
 	for _, gap := range report.Gaps {
 		a.warn("not protected: " + gap)
@@ -82,15 +152,40 @@ func (a *app) install() error {
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	return &cobra.Command{
+	var global bool
+	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Restore this repository to how it was",
 		Long: "Remove steer's git hooks and this repository's approvals. With the last repository, remove the\n" +
-			"installed binary and the shim too. Config files and the audit log stay.",
-		Example: "  steer uninstall",
+			"agents' wiring, the installed binary and the shim too. Config files and the audit log stay.",
+		Example: "  steer uninstall\n  steer uninstall --global",
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return a.uninstall() },
+		RunE: func(*cobra.Command, []string) error {
+			if global {
+				return a.uninstallGlobal()
+			}
+			return a.uninstall()
+		},
 	}
+	cmd.Flags().BoolVar(&global, "global", false, "undo a global install, and leave repositories as they are")
+	return cmd
+}
+
+const released = "the agents' wiring, the installed binary and the shim are gone too. Restart any agent that is running.\n"
+
+func (a *app) uninstallGlobal() error {
+	if err := install.SetGlobal(false); err != nil {
+		return err
+	}
+	last, err := install.Release()
+	if err != nil {
+		return err
+	}
+	a.printf("Agents are guarded only in repositories where steer is installed.\n")
+	if last {
+		a.printf("There is none, so " + released)
+	}
+	return nil
 }
 
 func (a *app) uninstall() error {
@@ -111,7 +206,9 @@ func (a *app) uninstall() error {
 	}
 	a.printf("steer no longer guards %s; its hooks are as they were.\n", short(r.WorkTree))
 	if last {
-		a.printf("That was the last repository, so the installed binary and the shim are gone too.\n")
+		a.printf("That was the last repository, so " + released)
+	} else if install.Global() {
+		a.printf("Wired agents are still guarded everywhere; `steer uninstall --global` ends that.\n")
 	}
 	return nil
 }

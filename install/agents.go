@@ -1,0 +1,247 @@
+package install
+
+import (
+	"bytes"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/install/internal/settings"
+	"github.com/steer/steer/shim/agent"
+)
+
+//go:embed plugins
+var plugins embed.FS
+
+const pluginSignature = "// Written by `steer install`; `steer uninstall` removes it."
+
+// wiring records one file through which an agent calls steer, with what it takes to leave no trace.
+type wiring struct {
+	Version int           `json:"version"`
+	Agent   string        `json:"agent"`
+	File    string        `json:"file"`
+	Made    []string      `json:"made,omitempty"` // the file and directories that did not exist, innermost first
+	Undo    settings.Undo `json:"undo,omitempty"`
+}
+
+func wiringDir() (string, error) {
+	dir, err := config.DataDir()
+	return filepath.Join(dir, "wiring"), err
+}
+
+// Found reports whether the agent's program is on PATH.
+func Found(a agent.Agent) bool {
+	_, err := exec.LookPath(a.Name)
+	return err == nil
+}
+
+// Wire makes an agent call the installed binary. If it fails, the agent's settings are as they were.
+func Wire(a agent.Agent) error {
+	binary, err := BinaryPath()
+	if err != nil {
+		return err
+	}
+	dir, err := wiringDir()
+	if err != nil {
+		return err
+	}
+	w := wiring{Version: 1, Agent: a.Name, Undo: settings.Undo{}}
+	if w.File, err = filepath.Abs(a.File()); err != nil {
+		return err
+	}
+	record := filepath.Join(dir, shortHash(w.File)+".json")
+	if data, err := os.ReadFile(record); err == nil {
+		_ = json.Unmarshal(data, &w) // at worst an empty object is left behind
+	}
+	old, err := readSettings(w.File)
+	if err != nil {
+		return err
+	}
+	for path := w.File; old == nil && !slices.Contains(w.Made, path); path = filepath.Dir(path) {
+		if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		w.Made = append(w.Made, path)
+	}
+	text, err := w.wired(a, binary, old)
+	if err != nil {
+		return fmt.Errorf("%s was left alone: %w", w.File, err)
+	}
+	data, err := json.Marshal(w)
+	if err != nil {
+		return err
+	}
+	return inOrder(func() error { return writeFile(record, data, 0o600) }, func() error { return writeSettings(w.File, old, text) })
+}
+
+// wired returns the file's text with steer in it.
+func (w *wiring) wired(a agent.Agent, binary string, old []byte) ([]byte, error) {
+	if a.Plugin {
+		if old != nil && !bytes.HasPrefix(old, []byte(pluginSignature)) {
+			return nil, errors.New("steer did not write it; give it another name")
+		}
+		return pluginText(a, binary)
+	}
+	file, err := settings.Parse(old)
+	if err != nil {
+		return nil, err
+	}
+	// Hooks that are right stay where they are: Codex's approval goes by position.
+	if !slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil }) {
+		return old, nil
+	}
+	if old != nil {
+		if file, err = settings.Parse(file.Remove(a.Owns, w.Undo, false)); err != nil {
+			return nil, err
+		}
+	}
+	clear(w.Undo)
+	for _, event := range events(a) {
+		if err := file.Add(event, hookGroup(a, binary, event), w.Undo); err != nil {
+			return nil, err
+		}
+	}
+	return file.Bytes(), nil
+}
+
+func events(a agent.Agent) []string {
+	return slices.DeleteFunc([]string{a.Before, a.After, a.Failed, a.Prompt}, func(event string) bool { return event == "" })
+}
+
+func hookGroup(a agent.Agent, binary, event string) settings.Group {
+	group := settings.Group{Hooks: []settings.Handler{{Type: "command", Command: a.Command(binary, event)}}}
+	if event != a.Prompt {
+		group.Matcher = a.Matcher
+	}
+	return group
+}
+
+// position is where a hook is in its event's list.
+type position struct{ group, handler int }
+
+// findHook returns nil unless the settings hold the hook that Wire would add for an event.
+func findHook(file *settings.File, a agent.Agent, binary, event string) *position {
+	var groups []settings.Group
+	_ = settings.Decode(file, &groups, "hooks", event) // entries of another shape are passed over
+	want := hookGroup(a, binary, event)
+	for i, group := range groups {
+		if j := slices.Index(group.Hooks, want.Hooks[0]); j >= 0 && group.Matcher == want.Matcher {
+			return &position{i, j}
+		}
+	}
+	return nil
+}
+
+func pluginText(a agent.Agent, binary string) ([]byte, error) {
+	common, err := plugins.ReadFile("plugins/ask.js")
+	if err != nil {
+		return nil, err
+	}
+	own, err := plugins.ReadFile("plugins/" + a.Name + ".js")
+	if err != nil {
+		return nil, err
+	}
+	quoted, err := json.Marshal(binary)
+	fill := strings.NewReplacer("STEER_BINARY", string(quoted), "STEER_AGENT", `"`+a.Name+`"`)
+	return []byte(fill.Replace(string(common)) + string(own)), err
+}
+
+// unwire takes steer out of every agent's settings.
+func unwire() error {
+	dir, err := wiringDir()
+	if err != nil {
+		return err
+	}
+	var failures []error
+	entries, _ := os.ReadDir(dir) // no directory, no records
+	for _, entry := range entries {
+		var w wiring
+		record := filepath.Join(dir, entry.Name())
+		if data, err := os.ReadFile(record); err == nil && json.Unmarshal(data, &w) == nil {
+			failures = append(failures, inOrder(w.undo, func() error { return remove(record) }))
+		}
+	}
+	if err := errors.Join(failures...); err != nil {
+		return err
+	}
+	for _, a := range agent.All() { // for wiring whose record is lost
+		failures = append(failures, wiring{Agent: a.Name, File: a.File()}.undo())
+	}
+	return errors.Join(failures...)
+}
+
+func (w wiring) undo() error {
+	a, _ := agent.Named(w.Agent) // one that this version does not know owns nothing
+	old, err := readSettings(w.File)
+	if err != nil && w.Version > 0 {
+		return err
+	}
+	text := old
+	switch {
+	case !agent.Mentioned(old):
+	case a.Plugin && bytes.HasPrefix(old, []byte(pluginSignature)):
+		text = nil
+	case !a.Plugin:
+		file, err := settings.Parse(old)
+		if err != nil {
+			return fmt.Errorf("cannot take steer's hooks out of %s: %w", w.File, err)
+		}
+		text = file.Remove(a.Owns, w.Undo, slices.Contains(w.Made, w.File))
+	}
+	if err := writeSettings(w.File, old, text); err != nil {
+		return err
+	}
+	for _, path := range w.Made {
+		if path != w.File {
+			_ = os.Remove(path) // a directory stays if something else is in it
+		}
+	}
+	return nil
+}
+
+// readSettings returns nil for a file that does not exist.
+func readSettings(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Lstat(path); err == nil {
+			return nil, fmt.Errorf("%s was left alone: it is a link to nothing", path)
+		}
+		return nil, nil
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s was left alone: %w", path, errors.Unwrap(err))
+	}
+	return data, nil
+}
+
+// writeSettings keeps the file's mode, and writes through a link, as into a repository of dotfiles. Nil removes the file.
+func writeSettings(path string, old, text []byte) error {
+	switch {
+	case old == nil && text != nil:
+		return writeFile(path, text, 0o644)
+	case old != nil && text == nil:
+		return remove(path)
+	case bytes.Equal(old, text):
+		return nil
+	}
+	path, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if info.Mode()&0o200 == 0 {
+		return fmt.Errorf("%s was left alone: it is read-only", path)
+	}
+	return writeFile(path, text, info.Mode().Perm())
+}
