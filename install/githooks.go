@@ -48,13 +48,19 @@ func readManifest(r *repo.Repo) manifest {
 	return m
 }
 
-func installHooks(r *repo.Repo, extra []string, report *Report) error {
-	report.Hooks = slices.Clone(baseHooks)
+// HookNames returns the hooks that steer runs in, when the config needs these besides the usual three.
+func HookNames(extra []string) []string {
+	names := slices.Clone(baseHooks)
 	for _, hook := range extra {
-		if !slices.Contains(report.Hooks, hook) {
-			report.Hooks = append(report.Hooks, hook)
+		if !slices.Contains(names, hook) {
+			names = append(names, hook)
 		}
 	}
+	return names
+}
+
+func installHooks(r *repo.Repo, extra []string, report *Report) error {
+	report.Hooks = HookNames(extra)
 	previous, configured, err := previousDir(r)
 	if err != nil {
 		return err

@@ -129,21 +129,20 @@ func codexHash(event, command string) string {
 
 // BinaryGap says what is wrong with the installed binary. It returns nil if that is a copy of the running one.
 func BinaryGap() *Gap {
-	const fix = "run `steer install`"
 	path, err := BinaryPath()
 	if err != nil {
-		return &Gap{err.Error(), fix}
+		return &Gap{err.Error(), reinstall}
 	}
 	if !isExecutable(path) {
-		return &Gap{path + " is missing", fix}
+		return &Gap{path + " is missing", reinstall}
 	}
 	self, _ := os.Executable() // the read below says what is wrong
 	running, err := os.ReadFile(self)
 	if err != nil {
-		return &Gap{"cannot read the running binary: " + err.Error(), fix}
+		return &Gap{"cannot read the running binary: " + err.Error(), reinstall}
 	}
 	if installed, err := os.ReadFile(path); err != nil || !bytes.Equal(installed, running) {
-		return &Gap{path + " is stale: it is not the steer that you ran", fix}
+		return &Gap{path + " is stale: it is not the steer that you ran", reinstall}
 	}
 	return nil
 }

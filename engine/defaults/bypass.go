@@ -13,10 +13,39 @@ import (
 
 func bypassesHooks(a *engine.Action) engine.Truth {
 	if a.Kind != engine.Exec {
-		return engine.TruthOf(isGuardFile(a, a.Facts["path"]))
+		return engine.TruthOf(changesGuard(a, a.Facts["path"]))
 	}
-	skip := a.Command.Getenv(engine.SkipVar)
-	return engine.TruthOf(skip != "" && skip != a.Check.Getenv(engine.SkipVar) || gitplugin.SkipsHooks(a) || loosensSteer(a))
+	// Steer sets the last two itself, to tell its later checks what is logged or proven.
+	forged := slices.ContainsFunc([]string{engine.SkipVar, "STEER_LOGGED", "STEER_PROVEN"}, func(name string) bool {
+		value := a.Command.Getenv(name)
+		return value != "" && value != a.Check.Getenv(name)
+	})
+	return engine.TruthOf(forged || gitplugin.SkipsHooks(a) || loosensSteer(a) || writesSwitch(a))
+}
+
+// changesGuard reports whether changing a path, or what a link there leads to, changes what guards the repository.
+func changesGuard(a *engine.Action, path string) bool {
+	removes := slices.Contains([]string{"rm", "grm", "mv", "trash", "unlink"}, a.Program())
+	paths := []string{path}
+	if shell.Known(path) {
+		// Removing a link leaves its target alone.
+		paths = append(paths, filepath.Join(physical(filepath.Dir(path)), filepath.Base(path)))
+		if !removes {
+			paths = append(paths, physical(path))
+		}
+	}
+	return slices.ContainsFunc(slices.Compact(paths), func(path string) bool {
+		return isGuardFile(a, path) || unwires(a, path) || removes && holdsGuard(a, path)
+	})
+}
+
+// holdsGuard reports whether a directory outside the project has steer's data or an agent's wiring below it.
+func holdsGuard(a *engine.Action, dir string) bool {
+	if !shell.Known(dir) || shell.Within(dir, a.Check.Engine.Config.Project.Root) || a.Command.Stat(dir) != shell.Directory {
+		return false
+	}
+	data, err := config.DataDir()
+	return err == nil && shell.Within(data, dir) && a.Command.Stat(data) == shell.Directory || holdsWiring(dir)
 }
 
 // loosensSteer reports whether the command approves a config or removes steer.
@@ -44,22 +73,28 @@ func loosensSteer(a *engine.Action) bool {
 }
 
 // isGuardFile reports whether a path is a git hook, a repository's git config, or one of steer's own files.
+// Letter case does not count, since it does not on macOS.
 func isGuardFile(a *engine.Action, path string) bool {
-	if strings.HasSuffix(path, ".sample") {
+	if path = strings.ToLower(path); strings.HasSuffix(path, ".sample") {
 		return false
 	}
 	inGitDir := func(rest string) bool {
 		first, _, _ := strings.Cut(rest, "/")
-		return first == "hooks" || first == "steer" || rest == "config"
+		if first == "modules" || first == "worktrees" {
+			return strings.Contains(rest, "/hooks/") && !strings.Contains(rest, "/refs/") || strings.HasSuffix(rest, "/config.worktree")
+		}
+		return first == "hooks" || first == "steer" || rest == "config" || rest == "config.worktree"
 	}
 	if _, rest, ok := strings.Cut(path, "/.git/"); ok && inGitDir(rest) {
 		return true
 	}
-	if common := a.Check.Engine.Config.Project.ID; common != "" && strings.HasPrefix(path, common+"/") && inGitDir(path[len(common)+1:]) {
-		return true
+	if common := a.Check.Engine.Config.Project.ID; common != "" {
+		if rest, ok := strings.CutPrefix(path, strings.ToLower(common)+"/"); ok && inGitDir(rest) {
+			return true
+		}
 	}
 	return slices.ContainsFunc([]func() (string, error){config.DataDir, config.UserDir, config.StateDir}, func(own func() (string, error)) bool {
 		dir, err := own()
-		return err == nil && shell.Within(path, dir)
+		return err == nil && shell.Within(path, strings.ToLower(dir))
 	})
 }

@@ -29,13 +29,14 @@ type Agent struct {
 	Failed string
 	// Matcher selects the tools that steer reads, in the agent's settings. "" is all of them.
 	Matcher string
+	// HooksOff says that it switches git hooks off for its commands.
+	HooksOff bool
 
 	homeVar, home, file string // File is $homeVar/file, or else ~/home/file
 
 	tools      []tool
 	sessionVar string // where its commands find the session's id
 	carries    carrier
-	hooksOff   bool // it switches git hooks off for its commands
 	bashOnly   bool // it does not use the user's shell
 	deny       func(reason string) reply
 	succeeded  func(c *call) bool
@@ -81,7 +82,7 @@ func All() []Agent {
 		Before: "BeforeTool", After: "AfterTool", Prompt: "BeforeAgent",
 		Matcher:    "^(run_shell_command|write_file|replace)$",
 		tools:      []tool{{name: "run_shell_command", kind: engine.Exec}, {name: "write_file", kind: engine.Write}, {name: "replace", kind: engine.Edit}},
-		sessionVar: engine.SessionVar, carries: byExports, hooksOff: true, bashOnly: true, deny: denyDecision, succeeded: geminiSucceeded,
+		sessionVar: engine.SessionVar, carries: byExports, HooksOff: true, bashOnly: true, deny: denyDecision, succeeded: geminiSucceeded,
 	}, {
 		Name: "pi", Title: "pi", Plugin: true, homeVar: "PI_CODING_AGENT_DIR", home: ".pi/agent", file: "extensions/steer.ts",
 		Before: "tool_call", After: "tool_result", Prompt: "input",

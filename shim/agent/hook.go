@@ -137,7 +137,7 @@ func (h *Hook) pass(c *call, req engine.Request, env []string) (reply, error) {
 		return reply{}, nil
 	}
 	session := engine.SessionVar + "=" + req.Session
-	if a.hooksOff && (env != nil || mayRunHooks(c.script, c.workDir)) {
+	if a.HooksOff && (env != nil || mayRunHooks(c.script, c.workDir)) {
 		env = slices.Concat(env, carry.GitRules(), []string{session})
 	}
 	switch {

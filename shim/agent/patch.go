@@ -10,20 +10,25 @@ import (
 // An updated or deleted file is an edit. The content is the added lines.
 func patchActions(patch, dir string) []*engine.Action {
 	var (
-		actions, open []*engine.Action
-		added         strings.Builder
-		updating      bool
+		actions, open  []*engine.Action
+		added, removed strings.Builder
+		updating       bool
 	)
 	finish := func() {
 		for _, action := range open {
-			action.Facts["content"] = added.String()
+			action.Facts["content"], action.Facts[replacedFact] = added.String(), removed.String()
 		}
 		actions, open = append(actions, open...), nil
 		added.Reset()
+		removed.Reset()
 	}
 	for line := range strings.Lines(patch) {
 		if text, ok := strings.CutPrefix(line, "+"); ok {
 			added.WriteString(text)
+			continue
+		}
+		if text, ok := strings.CutPrefix(line, "-"); ok {
+			removed.WriteString(text)
 			continue
 		}
 		if updating && strings.HasPrefix(line, " ") { // context, whatever it looks like

@@ -127,11 +127,11 @@ func (c *call) readFileInput(input fields) error {
 	return nil
 }
 
-// ReplacedFact is the fact of an engine.Edit that holds the text which "content" replaces, where the tool gives it.
-const ReplacedFact = "replaced"
+// replacedFact is the fact of an engine.Edit that holds the text which "content" replaces, where the tool gives it.
+const replacedFact = "replaced"
 
 func fileAction(kind, dir, path, content, replaced string) *engine.Action {
-	return &engine.Action{Kind: kind, Dir: dir, Facts: map[string]string{"path": resolve(dir, path), "content": content, ReplacedFact: replaced}}
+	return &engine.Action{Kind: kind, Dir: dir, Facts: map[string]string{"path": resolve(dir, path), "content": content, replacedFact: replaced}}
 }
 
 // resolve reads a path as agents' tools do, which includes a leading tilde.
