@@ -71,7 +71,7 @@ type script struct {
 }
 
 func track(exec *engine.Action) {
-	if exec.Program() == "" || !exec.Check.Engine.Enabled(pluginName) {
+	if exec.Program() == "" || exec.Command.RuledOut() || !exec.Check.Engine.Enabled(pluginName) {
 		return
 	}
 	outer := scriptAround(exec)
@@ -127,6 +127,7 @@ func (s *script) walkShell() {
 	}
 	n := shell.Nested{
 		Script: strings.ReplaceAll(strings.TrimPrefix(s.text, "\uFEFF"), "\r\n", "\n"), Origin: s.name,
+		Env:  []string{"BASH_SOURCE=" + s.path},
 		Args: append([]string{s.path}, s.args...), Sourced: cmd.Name == "source" || cmd.Name == ".",
 	}
 	// A limit met inside the walk would block, which is right only for a command that the agent can split up.

@@ -17,9 +17,6 @@ const (
 // trackOwn takes note of a command that was found in the script.
 func (s *script) trackOwn(exec *engine.Action) {
 	cmd := exec.Command
-	if cmd.RuledOut() {
-		return
-	}
 	if !shell.Known(cmd.Name) {
 		s.leaveUndecided()
 	}
@@ -37,7 +34,7 @@ func (s *script) trackOwn(exec *engine.Action) {
 }
 
 // waive keeps the rules from blocking what a script is not seen to do, or does to a repository of its own.
-// A command typed by an agent can be reworded when it is blocked in doubt; a test suite cannot.
+// A shell script is otherwise judged as if it were typed. Other code is read too loosely to be blocked in doubt.
 func waive(a *engine.Action, inDoubt bool) string {
 	s := scriptAround(a)
 	if s == nil || a.Kind == Run {

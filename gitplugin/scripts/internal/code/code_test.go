@@ -73,6 +73,8 @@ var cases = map[Language][]scanCase{
 		{"class A:\n  def go(self, b):\n    os.system('git push origin ' + b)\nA().go('dev')", "git push origin dev"},
 		{"def go():\n  os.system('git push')\nThread(target=go).start()", "git push"},
 		{"@click.command()\ndef go():\n  os.system('git push')", "git push"},
+		{`go = lambda c, cwd=None: subprocess.run(c, shell=True); go("git add ."); go("git push")`, "git add .; git push"},
+		{"b = 'main'\ntry:\n  b = 'dev'\nfinally: os.system('git push origin ' + b)", "git push origin dev"},
 		{"def go():\n  go()\n  os.system('git push')\ngo()", "git push"},
 		{"os.chdir('a')\nwith contextlib.chdir('b'):\n  os.system('x')\nos.system('y')", "x @/app/a/b; y @/app/a"},
 
@@ -131,6 +133,7 @@ var cases = map[Language][]scanCase{
 		{`sub run { my ($c) = @_; system($c) } run("git push");`, "git push"},
 		{`sub git { system("git", @_) } git "push";`, "[git,push]"},
 		{"system(<<'END');\ngit push\nEND\n", "git push\n"},
+		{`$x //= 'a/b'; $x =~ s,[/'],,; system("git push")`, "git push"},
 		{`$n = $#list; s/'/"/g; system("git push")`, "git push"},
 
 		{`print "system('git push')"; # system("git push")`, ""},
@@ -150,6 +153,7 @@ var cases = map[Language][]scanCase{
 		{"Dir.chdir('x') do\n  if a\n    system 'a'\n  end\n  system 'b' if b\nend\nsystem 'c'", "a @/app/x; b @/app/x; c"},
 		{"def sh(c)\n  system(c)\nend\nsh 'git push'", "git push"},
 		{"def go\n  `git push`\nend\ngo", "git push"},
+		{"def one = 1\nx = [?/, ?']\nr = /\n  '\n/x\nsystem %(git push)", "git push"},
 		{"system <<~SH\n  git push\nSH\n", "  git push\n"},
 
 		{"puts 'Run `git push`' # `git push`", ""},
@@ -195,7 +199,7 @@ func TestLineIsWhereTheCommandIsSpelled(t *testing.T) {
 func TestHostileTextIsCutShort(t *testing.T) {
 	var doubling strings.Builder
 	for i := range 60 {
-		fmt.Fprintf(&doubling, "def f%d():\n  f%d()\n  f%[2]d()\n", i, i+1)
+		fmt.Fprintf(&doubling, "def f%d():\n  f%d()\n  f%[2]d()\n  subprocess.PIPE\n", i, i+1)
 	}
 	for name, text := range map[string]string{
 		"nesting":  strings.Repeat("(", 100_000),

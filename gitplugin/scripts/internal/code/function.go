@@ -11,6 +11,7 @@ type function struct {
 	params, body   *reader
 	implicit       bool // something unseen calls it: it is a constructor, or has a decorator
 	called, active bool
+	idle           bool // a call started nothing, so other calls need not be read
 }
 
 func (r *reader) findFunctions() {
@@ -47,6 +48,11 @@ func (r *reader) definition(i int) (name string, params, body *reader) {
 			return "", nil, nil
 		}
 		head.i++
+	case r.Language == Python && head.peek(0).is(" = ") && head.peek(1).says(" lambda ") && (t.first || r.at(i-1).is(" ; ")):
+		for head.i < min(r.stop, i+100) && !head.peek(0).is(" : ") {
+			head.i++
+		}
+		return t.text, r.part(i+3, head.i), head.restOfStatement()
 	case script && head.peek(0).is(" = "):
 		for head.i++; head.peek(0).says(" async function "); {
 			head.i++
@@ -92,6 +98,11 @@ func (r *reader) scriptBody(keyword bool) *reader {
 	if !r.peek(0).is(" => ") {
 		return nil
 	}
+	return r.restOfStatement()
+}
+
+// restOfStatement returns a reader of the expression after the next token.
+func (r *reader) restOfStatement() *reader {
 	end := r.i + 1
 	for t := r.at(end); t.kind != 0 && !t.is(" ; , ) ] } ") && (!t.first || end == r.i+1) && r.spend(1); t = r.at(end) {
 		end = max(end, t.end) + 1
@@ -131,7 +142,7 @@ func (r *reader) decorated(i int) bool {
 
 // invoke reads a function's body with its parameters bound. Unless args is a list, they are unknown.
 func (m *machine) invoke(f *function, args value) {
-	if f.active || !m.spend(len(m.vars)) {
+	if f.active || f.idle || !m.spend(len(m.vars)) {
 		return
 	}
 	outer := m.vars
@@ -172,8 +183,9 @@ func (m *machine) invoke(f *function, args value) {
 		}
 		m.vars[name] = v
 	}
-	body := *f.body
+	body, calls, dir := *f.body, len(m.Calls), m.Dir
 	body.run()
+	f.idle = len(m.Calls) == calls && m.Dir == dir && !f.mayStart()
 }
 
 // mayStart reports whether the body has anything in it that looks like the start of a process.

@@ -32,6 +32,7 @@ type lexer struct {
 	tokens       []token
 	line, indent int
 	first        bool
+	spaced       bool      // white space comes before rest
 	heredocs     []heredoc // whose text starts on the next line
 }
 
@@ -51,12 +52,13 @@ func lex(lang Language, text string, markup bool) []token {
 			if l.take(1); l.first {
 				l.indent++
 			}
+			l.spaced = true
 		case l.at("\\\n"):
 			l.take(2)
 		case !l.skipComment():
 			t := token{line: l.line, indent: l.indent, first: l.first}
 			l.scan(&t)
-			l.tokens, l.first = append(l.tokens, t), false
+			l.tokens, l.first, l.spaced = append(l.tokens, t), false, false
 		}
 	}
 	pair(lang, l.tokens)
@@ -177,6 +179,13 @@ func pair(lang Language, tokens []token) {
 			keyword && t.says(" if unless while until ") && (t.first || previous.is(" ; = ( ")),
 			keyword && t.says(" do ") && (!top.says(" while until for ") || top.line != t.line):
 			open, tokens[i].end = append(open, i), len(tokens)
+		case t.is(" = ") && top.says(" def ") && top.line == t.line && (i+1 == len(tokens) || !tokens[i+1].is(" ( ")):
+			// A Ruby method defined with "=" has no end but that of its line.
+			end := i
+			for end < min(len(tokens), i+200) && tokens[end].line == t.line {
+				end++
+			}
+			tokens[open[len(open)-1]].end, open = end, open[:len(open)-1]
 		case len(open) > 0 && (t.is(" ) ] } ") || keyword && t.says(" end ") && top.kind == word):
 			tokens[open[len(open)-1]].end, open = i, open[:len(open)-1]
 		}

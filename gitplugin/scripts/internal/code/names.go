@@ -28,7 +28,7 @@ func (r *reader) statement() value {
 		r.destructure()
 	case t.kind != word:
 		return r.expression()
-	case next.is(" : ") && r.peek(2).kind == word && r.peek(3).is(" = ") && (t.first || r.peek(-1).says(" const let var ")):
+	case next.is(" : ") && r.peek(2).kind == word && r.peek(3).is(" = ") && !t.says(keywords) && (t.first || r.peek(-1).says(" const let var ")):
 		r.i += 4 // past a type
 		r.vars[t.text] = r.assigned()
 	case next.is(" = "):

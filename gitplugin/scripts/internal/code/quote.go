@@ -30,13 +30,17 @@ func (l *lexer) scanString(t *token) bool {
 		l.quoted(t, literal, interpolated)
 	case c == '\'':
 		l.quoted(t, literal, single)
+	case l.lang == Perl && l.at("//"): // an operator, or an empty pattern
+		t.kind, t.text = mark, l.take(2)
+	case l.lang == Ruby && c == '?' && l.wantsValue() && strings.IndexByte("/'\"`#([{}])", l.peek(1)) >= 0:
+		t.kind, t.text = other, l.take(2)
 	case c == '/' && l.lang != PHP && l.wantsValue():
 		return l.scanRegexp(t)
 	case c == '<' && l.lang != JavaScript:
 		return l.scanHeredoc(t)
 	case l.lang == Perl:
 		return l.scanPerlQuote(t)
-	case l.lang == Ruby && c == '%' && (l.wantsValue() || l.last().kind == word && isLetter(l.peek(1))):
+	case l.lang == Ruby && c == '%' && (l.wantsValue() || l.last().kind == word && (isLetter(l.peek(1)) || l.spaced)):
 		return l.scanPercent(t)
 	default:
 		return false
@@ -68,8 +72,8 @@ func (l *lexer) scanPythonString(t *token) bool {
 }
 
 func (l *lexer) scanRegexp(t *token) bool {
-	inClass := false
-	for i := 1; i < min(len(l.rest), 1000) && l.rest[i] != '\n'; i++ {
+	inClass, spansLines := false, l.lang != JavaScript && l.last().is(" = =~ !~ ( ")
+	for i := 1; i < min(len(l.rest), 4000) && (l.rest[i] != '\n' || spansLines); i++ {
 		switch c := l.rest[i]; {
 		case c == '\\':
 			i++
@@ -94,7 +98,7 @@ func (l *lexer) scanPerlQuote(t *token) bool {
 		size++
 	}
 	open := l.peek(size)
-	if strings.IndexByte("([{</|!#'\"~^@%:", open) < 0 {
+	if strings.IndexByte("([{</|!#'\"~^@%:", open) < 0 && (open != ',' || !l.last().is(" =~ !~ ")) {
 		return false
 	}
 	switch l.take(size); name {

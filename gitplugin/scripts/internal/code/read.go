@@ -185,7 +185,7 @@ func (r *reader) operand() value {
 }
 
 const keywords = " if elif elsif else unless while until for foreach in of and or not return await async yield new do then " +
-	"const let var my our local with assert lambda export default "
+	"const let var my our local with assert lambda export default try except finally "
 
 // startsBareArguments reports whether what comes next are the arguments of a call with no brackets, as in Perl and Ruby.
 func (r *reader) startsBareArguments(callee value) bool {
