@@ -8,8 +8,6 @@ package code
 import (
 	"slices"
 	"strings"
-
-	"github.com/steer/steer/engine/shell"
 )
 
 // Language is a language that Scan reads.
@@ -55,19 +53,21 @@ type Result struct {
 }
 
 const (
-	maxCalls = 500
-	maxDepth = 150      // brackets, calls and interpolations inside one another
-	maxSteps = 200_000  // beyond four for each byte of text
-	maxText  = 64 << 10 // bytes in one value
-	maxItems = 1000     // in one list
+	maxCalls  = 500
+	maxTokens = 250_000
+	maxDepth  = 150 // brackets, calls and interpolations inside one another
+	maxSteps  = 2_000_000
+	maxText   = 64 << 10 // bytes in one value
+	maxItems  = 1000     // in one list
 )
 
 // Scan returns the calls that a program may make, in order.
 func Scan(src Source) Result {
-	m := &machine{Source: src, vars: map[string]value{}, functions: map[string]*function{}, steps: maxSteps + 4*len(src.Text)}
+	m := &machine{Source: src, vars: map[string]value{}, functions: map[string]*function{}, steps: maxSteps}
 	text := strings.ReplaceAll(strings.TrimPrefix(src.Text, "\uFEFF"), "\r\n", "\n")
 	tokens := lex(src.Language, text, src.Language == PHP)
 	m.read(tokens).run()
+	m.Cut = m.Cut || len(tokens) == maxTokens
 
 	var plain strings.Builder
 	for _, t := range tokens {
@@ -103,91 +103,6 @@ func (m *machine) spend(n int) bool {
 	m.steps -= n
 	m.Cut = m.Cut || m.steps < 0 || m.depth > maxDepth || len(m.Calls) >= maxCalls
 	return !m.Cut
-}
-
-// value is what an expression gives. Unless it is a string, its text is Unknown.
-type value struct {
-	text  string
-	shape shape
-	items []value
-	named map[string]value // keyword arguments, or an object's fields
-	name  string           // of a reference: the module or function, such as "os.system"
-}
-
-type shape uint8
-
-const (
-	scalar shape = iota
-	list
-	anyOf // a loop variable, which is each of items in turn
-	object
-	reference
-)
-
-func unknown() value { return value{text: shell.Unknown} }
-
-func stringOf(text string) value {
-	if len(text) > maxText {
-		return unknown()
-	}
-	return value{text: text}
-}
-
-func listOf(items ...value) value {
-	if len(items) > maxItems {
-		return unknown()
-	}
-	return value{text: shell.Unknown, shape: list, items: items}
-}
-
-func wordsOf(text string) value {
-	var items []value
-	for field := range strings.FieldsSeq(text) {
-		items = append(items, stringOf(field))
-	}
-	return listOf(items...)
-}
-
-func objectOf(named map[string]value) value {
-	return value{text: shell.Unknown, shape: object, named: named}
-}
-
-func referenceTo(name string) value { return value{text: shell.Unknown, shape: reference, name: name} }
-
-// item returns one of items, or an unknown value.
-func (v value) item(i int) value {
-	if i < len(v.items) {
-		return v.items[i]
-	}
-	return unknown()
-}
-
-// spread returns a list's items, and any other value alone.
-func (v value) spread() []value {
-	if v.shape == list {
-		return v.items
-	}
-	return []value{v}
-}
-
-// words flattens values by one level, leaving out objects.
-func words(values ...value) []string {
-	var texts []string
-	for _, v := range values {
-		for _, item := range v.spread() {
-			if item.shape != object {
-				texts = append(texts, item.text)
-			}
-		}
-	}
-	return texts
-}
-
-func (v value) plus(w value) value {
-	if v.shape == list || w.shape == list {
-		return listOf(slices.Concat(v.spread(), w.spread())...)
-	}
-	return stringOf(v.text + w.text)
 }
 
 // listed reports whether name is among the words of names, which starts and ends with a space.

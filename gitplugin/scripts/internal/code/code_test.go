@@ -67,6 +67,7 @@ var cases = map[Language][]scanCase{
 		{`os.system("git push origin " + sys.argv[1])`, "git push origin ?"},
 		{"b = 'main'\nfor b in branches:\n  os.system('git push origin ' + b)", "git push origin ?"},
 		{"for c in ['git add .', 'git push']:\n  os.system(c)", "git add .; git push"},
+		{`[os.system(c) for c in ("git add .", "git push")]`, "git add .; git push"},
 		{"def sh(cmd, cwd=None):\n  subprocess.run(cmd, shell=True, cwd=cwd)\nsh('git add .')\nsh('git push', cwd='x')", "git add .; git push @/app/x"},
 		{"def git(*args, **kw):\n  return subprocess.run(['git', *args], **kw)\ngit('push', 'origin', cwd='x')", "[git,push,origin] @/app/x"},
 		{"def run(c):\n  subprocess.run(c)\ndef main() -> None:\n  run(['git', 'push'])\nif __name__ == '__main__':\n  main()", "[git,push]"},
@@ -106,6 +107,7 @@ var cases = map[Language][]scanCase{
 		{`git("push"); function git(...a) { return execFileSync("git", [...a]) }`, "[git,push]"},
 		{`(async () => { try { execSync("git push") } catch (e) {} })()`, "git push"},
 		{`for (const c of ["git add .", "git push"]) execSync(c)`, "git add .; git push"},
+		{`["git add .", "git push"].forEach((c) => execSync(c))`, "git add .; git push"},
 		{"import {$} from 'zx'\nawait $`git push`", "git push"},
 		{`const quote = /['"]/; execSync("git push")`, "git push"},
 		{`const half = n / 2; execSync("git push"); m / 2`, "git push"},
@@ -153,6 +155,7 @@ var cases = map[Language][]scanCase{
 		{"Dir.chdir('x') do\n  if a\n    system 'a'\n  end\n  system 'b' if b\nend\nsystem 'c'", "a @/app/x; b @/app/x; c"},
 		{"def sh(c)\n  system(c)\nend\nsh 'git push'", "git push"},
 		{"def go\n  `git push`\nend\ngo", "git push"},
+		{`["git add .", "git push"].each { |c| system c }`, "git add .; git push"},
 		{"def one = 1\nx = [?/, ?']\nr = /\n  '\n/x\nsystem %(git push)", "git push"},
 		{"system <<~SH\n  git push\nSH\n", "  git push\n"},
 

@@ -42,7 +42,7 @@ func lex(lang Language, text string, markup bool) []token {
 	if markup {
 		l.skipMarkup()
 	}
-	for l.rest != "" {
+	for l.rest != "" && len(l.tokens) < maxTokens {
 		switch c := l.rest[0]; {
 		case c == '\n':
 			l.take(1)

@@ -3,7 +3,6 @@ package code
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/steer/steer/engine/shell"
 )
@@ -101,67 +100,6 @@ func (r *reader) destructure() {
 	}
 }
 
-// bindMembers reads a list of a module's members, each perhaps followed by renames and the name it gets here.
-func (r *reader) bindMembers(module value, renames string) {
-	for ; r.more(); r.i++ {
-		if t := r.peek(0); t.is(" * ") {
-			r.starred = append(r.starred, module.name)
-		} else if t.kind == word {
-			if listed(renames, r.peek(1).text) {
-				r.i += 2
-			}
-			member := unknown()
-			if module.shape == reference {
-				member = referenceTo(module.name + "." + t.text)
-			}
-			r.vars[r.peek(0).text] = member
-		}
-	}
-}
-
-func (r *reader) importPython() {
-	from := r.peek(0).says(" from ")
-	start := r.i + 1
-	for r.i++; r.more() && !r.peek(0).first && !r.peek(0).is(" ; "); {
-		r.i = max(r.i, r.peek(0).end) + 1
-	}
-	line := r.part(start, r.i)
-	for line.more() {
-		name := ""
-		for ; line.more() && !line.peek(0).is(" , ") && !line.peek(0).says(" import as "); line.i++ {
-			name += line.peek(0).text
-		}
-		module := r.module(name)
-		if line.i++; from {
-			line.bindMembers(module, " as ")
-		} else if line.peek(-1).says(" as ") {
-			r.vars[line.peek(0).text] = module
-			line.i += 2
-		}
-	}
-}
-
-func (r *reader) importJavaScript() {
-	start := r.i + 1
-	for r.i++; r.more() && r.peek(0).kind != literal && !r.peek(0).is(" ; = "); {
-		r.i++
-	}
-	module := r.module(strings.Join(r.peek(0).parts, ""))
-	for names := r.part(start, r.i-1); names.more(); {
-		if t := names.peek(0); t.is(" { ") {
-			names.enter().bindMembers(module, " as ")
-		} else if names.i++; t.kind == word && t.text != "as" {
-			r.vars[t.text] = module
-		}
-	}
-}
-
-func (m *machine) module(name string) value {
-	root, _, _ := strings.Cut(strings.TrimPrefix(name, "node:"), ".")
-	m.Opaque = m.Opaque || listed(gitLibraries, root)
-	return referenceTo(strings.TrimPrefix(name, "node:"))
-}
-
 // loop reads the head of a for loop. Over a list that is known, its one variable is each item in turn.
 func (r *reader) loop() {
 	r.i++
@@ -186,12 +124,35 @@ func (r *reader) loop() {
 		over = flat(head.enter().items(false))
 	}
 	for _, name := range names {
-		if r.vars[name] = unknown(); len(names) == 1 && over.shape == list {
-			r.vars[name] = value{text: shell.Unknown, shape: anyOf, items: over.items}
+		if r.vars[name] = unknown(); len(names) == 1 {
+			r.vars[name] = over.each()
 		}
 	}
 	if head != r {
 		head.run()
+	}
+}
+
+// comprehension reads ahead for a Python loop whose body comes first.
+func (r *reader) comprehension() {
+	for i := r.i; i < r.stop && r.spend(1); i = max(i, r.at(i).end) + 1 {
+		if r.at(i).says(" for ") {
+			r.part(i, r.stop).loop()
+			return
+		}
+	}
+}
+
+// iterate binds the parameter of the function or block that comes next, as in forEach(c => ...) and each { |c| ... }.
+func (r *reader) iterate(over value) {
+	ahead := 0
+	for ahead < 4 && (r.peek(ahead).is(" ( { | ") || r.peek(ahead).says(" do async function ")) {
+		ahead++
+	}
+	if t := r.peek(ahead); r.functions[t.text] != nil && r.peek(ahead+1).is(" ) ") {
+		r.invoke(r.functions[t.text], listOf(over.each()))
+	} else if t.kind == word && ahead > 0 && r.peek(ahead+1).is(" => ) | , ") {
+		r.vars[t.text] = over.each()
 	}
 }
 
@@ -231,6 +192,9 @@ func (r *reader) lookup(name string) value {
 func (r *reader) member(v value, name string) value {
 	if field, ok := v.named[name]; ok {
 		return field
+	}
+	if listed(" forEach each map ", name) {
+		r.iterate(v)
 	}
 	if v.shape == reference && len(v.name) < 200 {
 		full := v.name + "." + name

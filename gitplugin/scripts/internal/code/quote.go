@@ -1,9 +1,6 @@
 package code
 
-import (
-	"strconv"
-	"strings"
-)
+import "strings"
 
 // quoting is how the inside of a string is read.
 type quoting uint8
@@ -73,7 +70,7 @@ func (l *lexer) scanPythonString(t *token) bool {
 
 func (l *lexer) scanRegexp(t *token) bool {
 	inClass, spansLines := false, l.lang != JavaScript && l.last().is(" = =~ !~ ( ")
-	for i := 1; i < min(len(l.rest), 4000) && (l.rest[i] != '\n' || spansLines); i++ {
+	for i := 1; i < min(len(l.rest), 2000) && (l.rest[i] != '\n' || spansLines); i++ {
 		switch c := l.rest[i]; {
 		case c == '\\':
 			i++
@@ -206,125 +203,4 @@ func braceEnd(text string, i int) int {
 		}
 	}
 	return i
-}
-
-// split decodes the inside of a string into token.parts.
-func split(lang Language, text string, how quoting) []string {
-	var parts []string
-	var plain strings.Builder
-	for text != "" {
-		size := 1
-		switch c := text[0]; {
-		case c == '\\' && how != verbatim && len(text) > 1:
-			var decoded string
-			decoded, size = unescape(text, how)
-			plain.WriteString(decoded)
-		case how != interpolated:
-			plain.WriteByte(c)
-		case lang == Python && (strings.HasPrefix(text, "{{") || strings.HasPrefix(text, "}}")):
-			plain.WriteByte(c)
-			size = 2
-		default:
-			if expression, n := embedded(lang, text); n > 0 {
-				parts, size = append(parts, plain.String(), expression), n
-				plain.Reset()
-			} else {
-				plain.WriteByte(c)
-			}
-		}
-		text = text[min(size, len(text)):]
-	}
-	return append(parts, plain.String())
-}
-
-func unescape(text string, how quoting) (decoded string, size int) {
-	switch c := text[1]; {
-	case how == single && c != '\\' && c != '\'':
-		return `\`, 1
-	case c == '\n':
-		return "", 2
-	}
-	if r, _, tail, err := strconv.UnquoteChar(text, 0); err == nil {
-		return string(r), len(text) - len(tail)
-	}
-	return text[1:2], 2
-}
-
-// embedded returns the expression that starts text, if one does, and how many bytes it takes up.
-func embedded(lang Language, text string) (expression string, size int) {
-	braced := func(i int) (string, int) {
-		end := braceEnd(text, i)
-		return text[i+1 : end], end + 1
-	}
-	sigils := lang == Perl || lang == PHP
-	switch {
-	case lang == Python && text[0] == '{', lang == PHP && strings.HasPrefix(text, "{$"):
-		return braced(0)
-	case lang == JavaScript && strings.HasPrefix(text, "${"), lang == Ruby && strings.HasPrefix(text, "#{"):
-		return braced(1)
-	case sigils && strings.HasPrefix(text, "${"):
-		expression, size = braced(1)
-		return "$" + expression, size
-	case sigils && (text[0] == '$' || text[0] == '@' && lang == Perl):
-		if size = nameEnd(text, 1); size == 1 {
-			return "", 0
-		}
-		if rest := text[size:]; strings.HasPrefix(rest, "[") || strings.HasPrefix(rest, "{") || strings.HasPrefix(rest, "->") {
-			return "", size + strings.IndexAny(rest[:min(len(rest), 80)], "]}") + 1
-		}
-		return text[:size], size
-	}
-	return "", 0
-}
-
-type heredoc struct {
-	token      int
-	terminator string
-	how        quoting
-}
-
-func (l *lexer) scanHeredoc(t *token) bool {
-	if !l.at("<<") || l.lang == PHP && !l.at("<<<") {
-		return false
-	}
-	rest := l.rest[2:]
-	if l.lang == PHP {
-		rest = strings.TrimLeft(rest[1:], " ")
-	} else if strings.HasPrefix(rest, "~") || strings.HasPrefix(rest, "-") {
-		rest = rest[1:]
-	}
-	name := strings.TrimLeft(rest, "'\"`")
-	quote, size := rest[:len(rest)-len(name)], nameEnd(name, 0)
-	// In lower case and with no quotes, it is more likely the operator.
-	if size == 0 || !isLetter(name[0]) || !strings.HasPrefix(name[size:], quote) || l.lang != PHP && name[0] >= 'a' && len(name)+2 == len(l.rest) {
-		return false
-	}
-	doc := heredoc{len(l.tokens), name[:size], interpolated}
-	if t.kind = literal; quote == "'" {
-		doc.how = verbatim
-	} else if quote == "`" {
-		t.kind = command
-	}
-	l.take(len(l.rest) - len(name) + size + len(quote))
-	l.heredocs = append(l.heredocs, doc)
-	return true
-}
-
-func (l *lexer) readHeredocs() {
-	for _, doc := range l.heredocs {
-		size, after := 0, 0
-		for line := range strings.Lines(l.rest) {
-			rest, ends := strings.CutPrefix(strings.TrimLeft(line, " \t"), doc.terminator)
-			if ends && (strings.TrimSpace(rest) == "" || l.lang == PHP && nameEnd(rest, 0) == 0) {
-				if after = len(line); l.lang == PHP {
-					after -= len(rest)
-				}
-				break
-			}
-			size += len(line)
-		}
-		l.tokens[doc.token].parts = split(l.lang, l.take(size), doc.how)
-		l.take(after)
-	}
-	l.heredocs = nil
 }

@@ -70,6 +70,9 @@ func (r *reader) run() value {
 // items reads what stands between commas. An item that is more than one expression, such as a ? b : c, is unknown.
 // With bare, it reads the arguments of a call without brackets, and ends at the first item that no comma follows.
 func (r *reader) items(bare bool) value {
+	if r.Language == Python {
+		r.comprehension()
+	}
 	all := listOf()
 	for r.more() {
 		key := r.key()
