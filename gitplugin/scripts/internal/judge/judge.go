@@ -95,7 +95,7 @@ func (j *Judge) useBedrock(n *config.Node) {
 // Ask returns the model's answer, or the one it gave to the same question before. It gives up at the deadline.
 func (j *Judge) Ask(q Question, deadline time.Time) (Answer, error) {
 	prompt := q.prompt()
-	key := digest(j.id(), prompt, q.Code)
+	key := digest(j.id(), prompt, q.Code, digest(q.Args...)) // the prompt may hold only part of these
 	if answer, ok := recall(key); ok {
 		return answer, nil
 	}
