@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/steer/steer/engine"
@@ -61,9 +62,11 @@ func readStart(path string, limit int) string {
 		return shell.Unknown
 	}
 	defer file.Close()
-	data := make([]byte, min(info.Size(), int64(limit)))
-	n, _ := io.ReadFull(file, data) // a file that has shrunk is judged by what is left
-	return string(data[:n])
+	var text strings.Builder
+	size := min(info.Size(), int64(limit))
+	text.Grow(int(size))
+	_, _ = io.CopyN(&text, file, size) // a file that has shrunk is judged by what is left
+	return text.String()
 }
 
 // reviewed reports whether someone other than the agent is taken to answer for the file.

@@ -27,9 +27,7 @@ func (s *script) namesGuarded(text string) bool {
 	return namesGit(text) && slices.ContainsFunc(s.guardedVerbs(), func(verb string) bool { return names(text, verb) })
 }
 
-func namesGit(text string) bool {
-	return names(text, "git") || names(text, "pygit") || names(text, "nodegit")
-}
+func namesGit(text string) bool { return names(text, "git") }
 
 func names(text, word string) bool {
 	for range mentions(text, word) {
@@ -52,6 +50,7 @@ func mentions(text, word string) iter.Seq[int] {
 				start := end + found
 				end = start + len(spelling)
 				starts := !upper(start-1) && (upper(start) || !lower(start-1)) || start > 1 && text[start-2] == '\\'
+				starts = starts || strings.HasSuffix(text[:end], "pygit") || strings.HasSuffix(text[:end], "nodegit")
 				if starts && !lower(end) && (!upper(end) || lower(end-1)) && !yield(start) {
 					return
 				}

@@ -1,6 +1,11 @@
 package scripts
 
-import "testing"
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
 
 func TestNamesGit(t *testing.T) {
 	for text, want := range map[string]bool{
@@ -10,6 +15,20 @@ func TestNamesGit(t *testing.T) {
 	} {
 		if got := namesGit(text); got != want {
 			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}
+
+// BenchmarkFileWithoutGit is what running a 100 KB script adds to a shell start.
+func BenchmarkFileWithoutGit(b *testing.B) {
+	path := filepath.Join(b.TempDir(), "tool.py")
+	line := "    argument_string = self.get_digits(group, width)\n"
+	if err := os.WriteFile(path, []byte(strings.Repeat(line, 100_000/len(line))), 0o600); err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		if namesGit(readStart(path, maxFile)) {
+			b.Fatal("it names git")
 		}
 	}
 }
