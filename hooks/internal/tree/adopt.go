@@ -172,7 +172,7 @@ func (c *Copy) carry(fix Change, before fs.FileInfo, base, spare string) error {
 	}
 	mode := now.Mode().Perm()
 	if fix.mode != fix.oldMode {
-		if mode &^= 0o111; fix.mode == "100755" {
+		if mode &^= 0o111; fix.mode == executable {
 			mode |= mode & 0o444 >> 2
 		}
 	}

@@ -1,8 +1,12 @@
 package tree
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
 )
 
 // File is a path that a commit or push changes.
@@ -12,19 +16,62 @@ type File struct {
 	Differs bool   // the working file is not the version that is committed or pushed
 }
 
+// Modes of index entries.
+const (
+	executable = "100755"
+	symlink    = "120000"
+)
+
 func regular(mode string) bool { return strings.HasPrefix(mode, "100") }
 
-// Staged returns the files in which the index differs from HEAD.
+// few is the most files that are looked at one by one. With more, one pass of git's over the whole tree is quicker.
+const few = 100
+
+// Staged returns the files in which the index differs from HEAD, in order. Usually it takes one process, and looks at no other file.
 func (t *Tree) Staged() ([]File, error) {
-	out, err := t.git("", "status", "--porcelain=v2", "-z", "--untracked-files=no", "--no-renames", "--ignore-submodules=dirty")
-	var files []File
-	for _, entry := range split(out) {
-		// 1 XY sub modeHead modeIndex modeWork idHead idIndex path
-		if f := strings.SplitN(entry, " ", 9); f[0] == "1" && len(f) == 9 && f[1][0] != '.' {
-			files = append(files, File{Path: f[8], Regular: regular(f[4]), Differs: f[1][1] != '.' && f[2][0] == 'N'})
+	diff, err := t.git("", "diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", "--diff-filter=u")
+	if err != nil {
+		return nil, err
+	}
+	staged := changes(diff)
+	slices.SortFunc(staged, func(a, b Change) int { return strings.Compare(a.Path, b.Path) }) // diff.orderFile may be set
+	var doubtful []string
+	for _, change := range staged {
+		if (regular(change.mode) || change.mode == symlink) && (len(staged) > few || !t.verbatim(change)) {
+			doubtful = append(doubtful, change.Path)
 		}
 	}
+	differs, err := t.differing(doubtful)
+	files := make([]File, len(staged))
+	for i, change := range staged {
+		files[i] = File{Path: change.Path, Regular: regular(change.mode), Differs: differs[change.Path]}
+	}
 	return files, err
+}
+
+// verbatim reports whether a small working file is, byte for byte, what is staged.
+// One that is not may still be so to git, which knows about line endings and filters.
+func (t *Tree) verbatim(staged Change) bool {
+	path := filepath.Join(t.Root, staged.Path)
+	info, err := os.Lstat(path)
+	if err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 || (info.Mode()&0o100 != 0) != (staged.mode == executable) {
+		return false
+	}
+	data, err := os.ReadFile(path)
+	return err == nil && plumbing.ComputeHash(plumbing.BlobObject, data).String() == staged.id
+}
+
+// differing asks git which working files are not what is staged. It may name more than those asked about.
+func (t *Tree) differing(paths []string) (map[string]bool, error) {
+	if paths == nil {
+		return nil, nil
+	}
+	args := []string{"--literal-pathspecs", "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", "--"}
+	if len(paths) <= few {
+		args = append(args, paths...)
+	}
+	out, err := t.git("", args...)
+	return set(split(out)), err
 }
 
 // Tracked returns every file in the index.
@@ -67,7 +114,7 @@ func (t *Tree) Introduced(tip, base string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
-	differing, err := t.git("", "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", tip, "--")
+	differing, err := t.git("", "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", tip, "--")
 	isRegular, differs := map[string]bool{}, set(split(differing))
 	for _, file := range entries(listing) {
 		isRegular[file.Path] = file.Regular
