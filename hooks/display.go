@@ -136,7 +136,7 @@ func (d *display) print(text string) {
 		columns, rows, _ := term.GetSize(d.terminal.Fd())
 		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
 		for _, p := range d.running {
-			if took := time.Since(p.started); took >= slow && (rows == 0 || d.drawn < rows-1) {
+			if took := time.Since(p.started); took >= slow && !p.job.interactive && (rows == 0 || d.drawn < rows-1) {
 				line := d.warn.Render(string(spinner[int(took/frame)%len(spinner)])) + " " + d.name(p) + "  " + d.faint.Render(duration(took))
 				text += lipgloss.NewStyle().MaxWidth(columns-1).Render(line) + "\n"
 				d.drawn++

@@ -21,6 +21,7 @@ type job struct {
 	env           [][2]string // names and values, once the job is to run
 	timeout       time.Duration
 	fix, verbose  bool
+	interactive   bool
 	isolate       string // always, never, or anything else for when it is needed
 	skip          []string
 	when          *engine.Condition
@@ -66,13 +67,13 @@ func readJobs(e *engine.Engine, hook string, list *config.Node) []*job {
 }
 
 func readJob(e *engine.Engine, hook string, n *config.Node) *job {
-	known := n.Entries("name", "run", "glob", "exclude", "root", "env", "timeout", "fix", "when", "skip", "isolate", "verbose")
+	known := n.Entries("name", "run", "glob", "exclude", "root", "env", "timeout", "fix", "when", "skip", "isolate", "verbose", "interactive")
 	j := &job{
 		name: strings.TrimSpace(n.Get("name").Str()), source: "project",
 		script: readScript(n.Get("run")),
 		glob:   readGlobs(n.Get("glob")), exclude: readGlobs(n.Get("exclude")),
 		root: readRoot(n.Get("root")), envNode: checkEnv(n.Get("env")), timeout: readTimeout(n.Get("timeout")),
-		fix: n.Get("fix").Bool(), verbose: n.Get("verbose").Bool(),
+		fix: n.Get("fix").Bool(), verbose: n.Get("verbose").Bool(), interactive: n.Get("interactive").Bool(),
 		isolate: n.Get("isolate").OneOf("isolate value", "auto", "always", "never"),
 		when:    e.Condition(n.Get("when")),
 	}
@@ -92,6 +93,8 @@ func readJob(e *engine.Engine, hook string, n *config.Node) *job {
 		n.Get("name").Problemf("%s could not tell a job named %q from others; use one line, no comma, and not \"all\"", engine.SkipVar, j.name)
 	case sourceOf(hook) == nil && (j.script.takesFiles() || j.glob != nil || j.exclude != nil):
 		n.Problemf("%s has no files, so job %q cannot use glob, exclude or %s", hook, j.name, placeholder)
+	case j.interactive && j.timeout > 0:
+		n.Get("timeout").Problemf("an interactive job waits for a person, so it cannot have a timeout")
 	case j.isolate == "always" && !isolates(hook):
 		n.Get("isolate").Problemf("only pre-commit and pre-push jobs can be isolated")
 	}

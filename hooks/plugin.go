@@ -8,6 +8,8 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/gitplugin/repo"
+	"github.com/steer/steer/hooks/internal/tree"
 )
 
 // Plugin adds the keys `hooks`, `jobPath` and `replaces` to the config.
@@ -52,6 +54,11 @@ func Needed(e *engine.Engine) []string {
 		}
 	}
 	return needed
+}
+
+// Forget removes the private copies that are cached for a repository's work trees.
+func Forget(r *repo.Repo) {
+	tree.Prune(func(gitDir string) bool { return strings.HasPrefix(gitDir+"/", r.CommonDir+"/") })
 }
 
 func declared(file *config.File, hook string) []*config.Node {

@@ -56,7 +56,12 @@ func (r *runner) execute(ctx context.Context, p *progress, private *tree.Copy, f
 		if private != nil {
 			private.Hold(cmd)
 		}
-		err := runGroup(ctx, cmd)
+		var err error
+		if j.interactive {
+			err = r.runInForeground(cmd)
+		} else {
+			err = runGroup(ctx, cmd)
+		}
 		switch {
 		case errors.Is(ctx.Err(), context.DeadlineExceeded):
 			return fmt.Errorf("timed out after %s", j.timeout)
@@ -73,17 +78,35 @@ func (r *runner) execute(ctx context.Context, p *progress, private *tree.Copy, f
 	return failure
 }
 
+// runInForeground gives a command the terminal, if there is one. It stays in steer's process group, where Ctrl-C reaches it.
+func (r *runner) runInForeground(cmd *exec.Cmd) error {
+	if terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
+		defer terminal.Close()
+		if cmd.Stdout, cmd.Stderr = terminal, terminal; r.input == nil {
+			cmd.Stdin = terminal
+		}
+	}
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	return wait(cmd)
+}
+
 // runGroup runs a command in a session of its own, and ends all of it when the context does. Without
 // a terminal, a job that prompts fails at once, where a mere background group would stop and wait forever.
 func runGroup(ctx context.Context, cmd *exec.Cmd) error {
-	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setsid: true}, grace
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
-	err := cmd.Run()
+	err := wait(cmd)
 	if ctx.Err() != nil && cmd.Process != nil {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // most often nothing is left
 	}
-	if errors.Is(err, exec.ErrWaitDelay) {
-		return nil
-	}
 	return err
+}
+
+// wait runs a command, and does not hold what it leaves running in the background against it.
+func wait(cmd *exec.Cmd) error {
+	cmd.WaitDelay = grace
+	if err := cmd.Run(); !errors.Is(err, exec.ErrWaitDelay) {
+		return err
+	}
+	return nil
 }

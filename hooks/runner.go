@@ -32,7 +32,7 @@ type runner struct {
 	display *display
 }
 
-// run runs the fixers in order, then the other jobs at once. A failure stops no other job.
+// run runs the fixers and interactive jobs in order, then the other jobs at once. A failure stops no other job.
 func (r *runner) run(jobs []*job) (*Report, error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)
 	defer stop()
@@ -46,9 +46,9 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 
 	report := &Report{Hook: r.Hook, Jobs: make([]Result, len(jobs))}
 	var checks []*progress
-	for _, fixers := range []bool{true, false} {
+	for _, alone := range []bool{true, false} {
 		for i, j := range jobs {
-			if j.fix != fixers {
+			if (j.fix || j.interactive) != alone {
 				continue
 			}
 			p, err := r.plan(ctx, j, &report.Jobs[i])
@@ -59,6 +59,8 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 				r.display.finish(p)
 			case j.fix:
 				r.runFixer(ctx, p)
+			case j.interactive:
+				r.runChecks(ctx, []*progress{p})
 			default:
 				checks = append(checks, p)
 			}
