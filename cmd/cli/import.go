@@ -15,9 +15,10 @@ func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Convert another tool's config",
-		Long: "Convert pi-steering's JSON rules and add them to .steer.yaml, keeping what is there.\n" +
+		Long: "Convert lefthook's config, husky's scripts with their lint-staged config, or pi-steering's JSON rules,\n" +
+			"and add the result to .steer.yaml, keeping what is there.\n" +
 			"Whatever cannot be carried over is listed. The result needs `steer trust`.",
-		Example: "  steer import .pi/steering.json\n  steer import --dry-run steering.json",
+		Example: "  steer import lefthook.yml\n  steer import .husky\n  steer import --dry-run .pi/steering.json",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.importFile(args[0], dryRun) },
 	}
@@ -31,7 +32,7 @@ func (a *app) importFile(path string, dryRun bool) error {
 		return err
 	}
 	e := engine.Open(a.plugins)
-	result, err := convert.File(path, e)
+	result, err := convert.File(filepath.Clean(path), e)
 	if err != nil {
 		return err
 	}
@@ -54,6 +55,9 @@ func (a *app) importFile(path string, dryRun bool) error {
 		return err
 	}
 	a.printf("Added %s to %s. Review it, then approve it with `steer trust`.\n", result.Summary, filepath.Base(target))
+	if result.Advice != "" {
+		a.printf("%s\n", result.Advice)
+	}
 	if problems := engine.OpenThorough(a.plugins).Config.Current().Problems(); problems != nil {
 		return fmt.Errorf("the result has %s to fix first:\n%w", count(len(problems), "mistake"), problems)
 	}

@@ -14,26 +14,71 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/hooks"
 )
 
 // Result is a converted config.
 type Result struct {
 	Summary string   // such as "3 rules"
 	Left    []string // what could not be carried over, each with the reason
+	Advice  string   // what is left for the user to do, if anything
 
 	doc yaml.Node // a mapping
 }
 
-// File converts the config at path. The engine tells which rules steer ships.
+// File converts the config at path, which its name or else its keys tell the tool of.
+// The engine tells which rules steer ships, and where the repository is.
 func File(path string, e *engine.Engine) (*Result, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if filepath.Base(filepath.Dir(path)) == huskyDir {
+		return husky(filepath.Dir(path), nil, e)
+	}
+	if info.IsDir() && filepath.Base(path) == huskyDir {
+		return husky(path, nil, e)
+	}
+	name := strings.ToLower(filepath.Base(path))
+	unknown := fmt.Errorf("cannot import %s: steer reads lefthook.yml, the .husky directory, a lint-staged config in JSON or YAML, and pi-steering's JSON rules", path)
+	if info.IsDir() || !slices.Contains([]string{".json", ".yaml", ".yml", ".toml", ".lintstagedrc"}, filepath.Ext(name)) {
+		return nil, unknown
+	}
+	file, err := parse(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case strings.Contains(name, "lintstaged"), strings.Contains(name, "lint-staged"), strings.HasPrefix(name, "package."):
+		return husky(filepath.Join(e.Config.Project.Root, huskyDir), file, e)
+	case strings.Contains(name, "lefthook"), slices.ContainsFunc(hooks.Names(), func(hook string) bool { return file.Get(hook) != nil }):
+		return lefthook(file, e)
+	case filepath.Ext(name) == ".json":
+		return piSteering(file, e)
+	}
+	return nil, unknown
+}
+
+// parse reads a file. One with no extension of a format is YAML, which takes in JSON.
+func parse(path string) (*config.File, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	if !strings.EqualFold(filepath.Ext(path), ".json") {
-		return nil, fmt.Errorf("cannot import %s: steer reads pi-steering's JSON rules", path)
+	name := path
+	if filepath.Ext(path) == filepath.Base(path) {
+		name += ".yaml"
 	}
-	return piSteering(config.Parse(path, data), e)
+	file := config.Parse(name, data)
+	file.Lint()
+	file.Path = path
+	problems := file.Problems()
+	for i := range problems {
+		problems[i].File = path
+	}
+	if problems != nil {
+		return nil, problems
+	}
+	return file, nil
 }
 
 // Into returns the text of an existing config, which may be nil, with the result added. Its comments

@@ -29,7 +29,7 @@ type rule struct {
 }
 
 func piSteering(file *config.File, e *engine.Engine) (*Result, error) {
-	if file.Lint(); file.Problems() == nil && cmp.Or(file.Get("rules"), file.Get("disable"), file.Get("defaultNoOverride")) == nil {
+	if cmp.Or(file.Get("rules"), file.Get("disable"), file.Get("defaultNoOverride")) == nil {
 		return nil, fmt.Errorf("%s has none of pi-steering's keys: rules, disable and defaultNoOverride", file.Path)
 	}
 	result := &Result{}

@@ -1,0 +1,38 @@
+package convert
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMicromatch(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"*.{js,ts}":        "*.{js,ts} but ",
+		"*.(js|ts)":        "*.{js,ts} but ",
+		"**/*.ts?(x)":      "**/*.ts{,x} but ",
+		"!(*test).js":      "*.js but *test.js",
+		"src/!(a|b).+(js)": "src/*.js but src/{a,b}.js",
+		"!*.md":            " but *.md",
+		"*(a|b).md":        "",
+		"../*.js":          "",
+	} {
+		got := ""
+		if glob, exclude, ok := micromatch(pattern); ok {
+			got = strings.Join(glob, " ") + " but " + strings.Join(exclude, " ")
+		}
+		if got != want {
+			t.Errorf("%s became %q, want %q", pattern, got, want)
+		}
+	}
+}
+
+func TestCrossSlashes(t *testing.T) {
+	for glob, want := range map[string]string{
+		"*": "**", "*.js": "**/*.js", "**.js": "**/*.js", "src/*.js": "src/**/*.js", "src/**/*.js": "src/**/*.js",
+		"*/app.rb": "**/app.rb", "src/**/*": "src/**", "{*.js,*.ts}": "**/{*.js,*.ts}", "go.mod": "go.mod",
+	} {
+		if got := crossSlashes(glob); got != want {
+			t.Errorf("%s became %s, want %s", glob, got, want)
+		}
+	}
+}
