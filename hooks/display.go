@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -26,17 +27,18 @@ type display struct {
 	good, bad, warn, faint lipgloss.Style
 	width                  int // of the longest name
 
-	mu       sync.Mutex
-	terminal *os.File
-	timer    *time.Timer
-	running  []*progress
-	drawn    int // live lines on the screen
+	mu          sync.Mutex
+	terminal    *os.File
+	interrupted func() error
+	timer       *time.Timer
+	running     []*progress
+	drawn       int // live lines on the screen
 }
 
-func newDisplay(out io.Writer, jobs []*job) *display {
+func newDisplay(ctx context.Context, out io.Writer, jobs []*job) *display {
 	plain := lipgloss.NewRenderer(out).NewStyle()
 	d := &display{
-		out: out, faint: plain.Faint(true), good: plain.Foreground(lipgloss.Color("2")),
+		out: out, interrupted: ctx.Err, faint: plain.Faint(true), good: plain.Foreground(lipgloss.Color("2")),
 		bad: plain.Foreground(lipgloss.Color("1")).Bold(true), warn: plain.Foreground(lipgloss.Color("3")),
 	}
 	for _, j := range jobs {
@@ -91,7 +93,7 @@ func (d *display) finish(p *progress) {
 }
 
 // summary says in one line why the hook fails, if it does.
-func (d *display) summary(report *Report, interrupted bool) {
+func (d *display) summary(report *Report) {
 	var failed []string
 	for _, result := range report.Jobs {
 		if result.Status == Failed {
@@ -100,7 +102,7 @@ func (d *display) summary(report *Report, interrupted bool) {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if interrupted {
+	if d.interrupted() != nil {
 		d.print(fmt.Sprintf("%s %s was interrupted.\n", d.bad.Render("steer:"), report.Hook))
 	} else if failed != nil {
 		d.print(fmt.Sprintf("%s %s failed: %s\n", d.bad.Render("steer:"), report.Hook, strings.Join(failed, ", ")))
@@ -128,6 +130,10 @@ func (d *display) tick() {
 
 // print writes text in place of the live lines, and draws those again below it.
 func (d *display) print(text string) {
+	// Git does not wait for its hook after Ctrl-C, so the shell's prompt is on the screen by now.
+	if d.timer != nil && d.interrupted() != nil {
+		return
+	}
 	if d.drawn > 0 {
 		text = fmt.Sprintf("\r\x1b[%dA\x1b[J", d.drawn) + text
 	}

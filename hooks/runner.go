@@ -41,7 +41,7 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 	if err := r.wrapGit(); err != nil {
 		return nil, err
 	}
-	r.display = newDisplay(r.Stderr, jobs)
+	r.display = newDisplay(ctx, r.Stderr, jobs)
 	defer r.display.close()
 
 	report := &Report{Hook: r.Hook, Jobs: make([]Result, len(jobs))}
@@ -68,7 +68,7 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 	}
 	r.runChecks(ctx, checks)
 	report.Passed = ctx.Err() == nil && !slices.ContainsFunc(report.Jobs, func(result Result) bool { return result.Status == Failed })
-	r.display.summary(report, ctx.Err() != nil)
+	r.display.summary(report)
 	return report, nil
 }
 

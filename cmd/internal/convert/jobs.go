@@ -68,7 +68,7 @@ func (s *jobSet) add(hook string, j job) {
 
 // nameFor names a command after its program, or after what a package manager is to run.
 func nameFor(command string) string {
-	launchers := []string{"npx", "npm", "pnpm", "yarn", "bun", "bunx", "bundle", "uv", "poetry", "exec", "run"}
+	launchers := []string{"npx", "npm", "pnpm", "yarn", "bun", "bunx", "bundle", "uv", "poetry", "sh", "bash", "node", "exec", "run"}
 	for _, word := range strings.Fields(command) {
 		if !slices.Contains(launchers, word) && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
 			return path.Base(strings.Trim(word, `"';`))
