@@ -11,6 +11,7 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/gitplugin/repo"
+	"github.com/steer/steer/hooks"
 	"github.com/steer/steer/install"
 	"github.com/steer/steer/shim/agent"
 )
@@ -200,6 +201,7 @@ func (a *app) uninstall() error {
 	if err := engine.Open(a.plugins).Config.Project.Forget(); err != nil {
 		return err
 	}
+	hooks.Forget(r)
 	last, err := install.Uninstall(r)
 	if err != nil {
 		return err
