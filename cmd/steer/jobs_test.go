@@ -27,8 +27,8 @@ const chaosConfig = `hooks:
       fix: true
       run: |
         echo $PPID >"$HOME/hook"
-        perl -e 'for (@ARGV) { open F, "+<", $_ or die; read F, $start, 3; seek F, 0, 0; print F "the" if $start eq "teh"; close F }' {files}
-    - {name: check, glob: "*.txt", run: "! grep teh {files}"}
+        perl -e 'for (@ARGV) { open F, "+<", $_ or die; read F, $start, 3; seek F, 0, 0; print F "the" if $start eq "raw"; close F }' {files}
+    - {name: check, glob: "*.txt", run: "! grep raw {files}"}
 `
 
 // TestNoEditIsLost commits while another writer edits files, and kills the hook or git at random moments.
@@ -103,7 +103,7 @@ func (c *chaos) round(round int) {
 	names := []string{fmt.Sprint(round, "a.txt"), fmt.Sprint(round, "b.txt"), fmt.Sprint(round, "untracked")}
 	staged, want := names[:2], map[string]string{}
 	for _, name := range names {
-		c.add(name, "teh"+rest, false)
+		c.add(name, "raw"+rest, false)
 		want[name] = rest
 	}
 	c.run("git", append([]string{"add"}, staged...)...)
@@ -155,7 +155,7 @@ func (c *chaos) round(round int) {
 	}
 
 	for _, name := range names {
-		if got, _ := os.ReadFile(filepath.Join(c.dir, name)); !slices.Contains([]string{"teh" + want[name], "the" + want[name]}, string(got)) {
+		if got, _ := os.ReadFile(filepath.Join(c.dir, name)); !slices.Contains([]string{"raw" + want[name], "the" + want[name]}, string(got)) {
 			c.Fatalf("round %d: %s holds %q, want it to end in %q\n%s", round, name, got, want[name], &output)
 		}
 	}
@@ -164,7 +164,7 @@ func (c *chaos) round(round int) {
 		os.RemoveAll(filepath.Join(c.dir, ".git", lock))
 	}
 	for _, name := range staged {
-		if got := c.run("git", "show", ":"+name); got != "the"+rest && got != "teh"+rest {
+		if got := c.run("git", "show", ":"+name); got != "the"+rest && got != "raw"+rest {
 			c.Fatalf("round %d: the index has %q for %s\n%s", round, got, name, &output)
 		}
 		if err == nil {
