@@ -159,7 +159,7 @@ func OwnCommits(push *engine.Action) (messages []string, exact bool) {
 		if tracking, ok := strings.CutPrefix(ref, remotes); ok {
 			_, name, isBranch = strings.Cut(tracking, "/")
 		}
-		if isBranch && IsProtected(push, name) == engine.True {
+		if isBranch && isProtected(push, name) == engine.True {
 			args = append(args, "^"+ref)
 		}
 	}

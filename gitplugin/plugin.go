@@ -34,7 +34,7 @@ func Plugin() engine.Plugin {
 		Track:   track,
 		Locate:  locate,
 		Facts: map[string]func(*engine.Action) string{
-			"branch":   Branch,
+			"branch":   func(a *engine.Action) string { return viewOf(a).branch() },
 			"upstream": func(a *engine.Action) string { return viewOf(a).upstream() },
 			"origin":   Origin,
 		},

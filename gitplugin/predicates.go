@@ -17,11 +17,11 @@ import (
 func protected(a *engine.Action) engine.Truth {
 	if a.Kind != Push {
 		branch, _ := a.Fact("branch")
-		return IsProtected(a, branch)
+		return isProtected(a, branch)
 	}
 	ref := a.Facts["ref"]
 	if branch, ok := strings.CutPrefix(ref, heads); ok {
-		return IsProtected(a, branch)
+		return isProtected(a, branch)
 	}
 	if start, _, partial := strings.Cut(ref, shell.Unknown); partial && strings.HasPrefix(heads, start) {
 		return engine.Unknown
@@ -29,9 +29,9 @@ func protected(a *engine.Action) engine.Truth {
 	return engine.False
 }
 
-// IsProtected reports whether a branch matches protectedBranches. A name that is partly unknown,
+// isProtected reports whether a branch matches protectedBranches. A name that is partly unknown,
 // such as fix-$(date +%s), is not protected if its known ends rule every glob out.
-func IsProtected(a *engine.Action, branch string) engine.Truth {
+func isProtected(a *engine.Action, branch string) engine.Truth {
 	answer := engine.False
 	for _, glob := range a.Check.Engine.ProtectedBranches() {
 		if shell.Known(branch) {

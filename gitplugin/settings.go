@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/argv"
 	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/gitplugin/repo"
@@ -86,7 +85,7 @@ func (v *view) passedSettings() []setting {
 	return passed
 }
 
-// configChange returns what a `git config` command sets or removes. The value is "-" for a removal, else starts with "=".
+// configChange returns what a `git config` command sets or removes. The value is deleted for a removal, else starts with "=".
 func configChange(line *argv.Line) (key, value string) {
 	verb, operands := "", line.Operands
 	if len(operands) > 0 && !strings.Contains(operands[0], ".") && !line.Has("remove-section", "rename-section") {
@@ -95,39 +94,12 @@ func configChange(line *argv.Line) (key, value string) {
 	switch {
 	case len(operands) == 0:
 	case verb == "unset" || line.Has("unset", "unset-all"):
-		return repo.ConfigKey(operands[0]), "-"
+		return repo.ConfigKey(operands[0]), deleted
 	case len(operands) > 1 && (verb == "set" || verb == "") &&
 		!line.Has("get", "get-all", "get-regexp", "get-urlmatch", "get-color", "get-colorbool", "rename-section"):
 		return repo.ConfigKey(operands[0]), "=" + operands[1]
 	}
 	return "", ""
-}
-
-// SkipsHooks reports whether a git command would go around its hooks, or point git at other ones.
-func SkipsHooks(a *engine.Action) bool {
-	if a.Program() != "git" {
-		return false
-	}
-	const hooksPath = "core.hookspath"
-	line := a.Line()
-	switch subcommand(line) {
-	case "commit", "push", "merge", "pull", "am", "rebase", "cherry-pick", "revert":
-		if line.Has("dry-run") {
-			return false
-		}
-		v := view{action: a, cmd: a.Command, line: line}
-		return line.Has("no-verify") || slices.ContainsFunc(v.passedSettings(), func(s setting) bool { return s.key == hooksPath })
-	case "config":
-		key, _ := configChange(line)
-		if line.Has("remove-section", "rename-section") || strings.HasSuffix(line.Operand(0), "-section") {
-			return slices.ContainsFunc(line.Operands, func(section string) bool {
-				return strings.EqualFold(section, "core") || strings.HasPrefix(strings.ToLower(section), "includeif.gitdir:")
-			})
-		}
-		// steer's own hooks may be set through an include.
-		return key == hooksPath || strings.HasPrefix(key, "includeif.gitdir:") && strings.Contains(key, ".git")
-	}
-	return false
 }
 
 // upstream returns the short name of the branch's upstream. It is Unknown if there is none.

@@ -178,9 +178,6 @@ func (v *view) branch() string {
 	})
 }
 
-// Branch returns the branch that is checked out where and when an action happens. It may hold shell.Unknown.
-func Branch(a *engine.Action) string { return viewOf(a).branch() }
-
 // Origin returns the URL of the remote called origin. It is shell.Unknown if there is none.
 func Origin(a *engine.Action) string {
 	v := viewOf(a)
