@@ -89,6 +89,19 @@ func (a *Action) Fact(name string) (string, bool) {
 	return "", false
 }
 
+// workTree returns the root that the action's events belong to.
+func (a *Action) workTree() string {
+	for _, p := range a.Check.Engine.plugins {
+		if p.WorkTree == nil {
+			continue
+		}
+		if root := p.WorkTree(a); root != "" {
+			return root
+		}
+	}
+	return a.Check.Engine.Config.Project.Root
+}
+
 // Note sets a fact, typically from a Test that has found something for the rule's reason to show.
 // The fact must be declared by a Kind.
 func (a *Action) Note(name, value string) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -67,6 +66,8 @@ type Check struct {
 	matchTime map[*pattern]time.Duration
 	spent     map[spending]int
 	proven    []string
+	occurred  []occurrence // the latest of each event, in order
+	lastSeq   int
 	flatOf    *shell.Command
 	flat      []string
 }
@@ -134,13 +135,7 @@ func (e *Engine) Script(script string, req Request) (v *Verdict) {
 	if v.Block != nil {
 		return v
 	}
-	var order []int
-	for _, event := range e.events {
-		if seq, err := strconv.Atoi(result.Fact(eventFact + event)); err == nil && !slices.Contains(v.Events, event) {
-			at, _ := slices.BinarySearch(order, seq)
-			order, v.Events = slices.Insert(order, at, seq), slices.Insert(v.Events, at, event)
-		}
-	}
+	c.settle(result)
 	c.carry(result.Comments)
 	return v
 }
@@ -151,7 +146,7 @@ func (e *Engine) Example(r *Rule, script string, req Request) *Verdict {
 	alone, rule := *e, *r
 	rule.layers, alone.Rules = []Layer{AgentLayer}, []*Rule{&rule}
 	if r.Shipped() {
-		rule.exemptions, alone.protected = nil, defaultProtected
+		rule.exemptions, rule.alsoUnder, alone.protected = nil, nil, defaultProtected
 	}
 	return alone.Script(script, req)
 }
@@ -165,7 +160,9 @@ func (e *Engine) Judge(actions []*Action, req Request) (v *Verdict) {
 		a.Check = c
 	}
 	if c.judge(actions); v.Block == nil && req.Layer == AgentLayer {
-		v.Events = c.observed(actions)
+		for _, o := range c.observed(actions) {
+			v.events = append(v.events, o.record(journal.Event))
+		}
 	}
 	return v
 }
@@ -197,11 +194,8 @@ func (c *Check) visit(cmd *shell.Command) error {
 			p.Track(exec)
 		}
 	}
-	if !cmd.Wraps {
-		for _, event := range c.observed(actions) {
-			cmd.Set(eventFact+event, strconv.Itoa(cmd.Seq))
-			cmd.Expect(shell.Either)
-		}
+	if c.lastSeq = max(c.lastSeq, cmd.Seq); !cmd.Wraps {
+		c.observe(cmd, actions)
 	}
 	return nil
 }
@@ -213,12 +207,24 @@ func (c *Check) judge(actions []*Action) {
 	}
 	for _, r := range c.Engine.Rules {
 		for _, a := range actions {
-			if block := c.try(r, a); block != nil {
+			block := c.try(r, a)
+			if block == nil && r.alsoUnder != nil {
+				block = c.retry(r, a)
+			}
+			if block != nil {
 				c.verdict.Block = cmp.Or(c.verdict.Block, block)
 				return
 			}
 		}
 	}
+}
+
+// retry tries a rule under the protected branches that it was written for.
+func (c *Check) retry(r *Rule, a *Action) *Block {
+	protected, trace := c.Engine.protected, c.Trace
+	defer func() { c.Engine.protected, c.Trace = protected, trace }()
+	c.Engine.protected, c.Trace = r.alsoUnder, nil
+	return c.try(r, a)
 }
 
 func (c *Check) try(r *Rule, a *Action) *Block {
@@ -268,7 +274,10 @@ func (c *Check) try(r *Rule, a *Action) *Block {
 	c.trace(Step{a, r, true, cmp.Or(why, "it matches")})
 
 	block := &Block{Rule: r.Name, Source: r.Source, Reason: r.reason(a, r.Reason), Subject: a.String(),
-		Overridable: r.Overridable, hint: hint, records: r.records}
+		Overridable: r.Overridable, hint: hint, records: occurrence{event: r.records}}
+	if r.records != "" {
+		block.records.tree = a.workTree()
+	}
 	if len(j.doubts) > 0 {
 		block.Reason += fmt.Sprintf(" (steer could not tell %s, and blocks when in doubt.)", strings.Join(slices.Compact(j.doubts), " or "))
 	}

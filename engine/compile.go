@@ -70,7 +70,7 @@ func (e *Engine) compile(l layers) {
 	for _, p := range e.plugins {
 		e.kinds = append(e.kinds, p.Kinds...)
 	}
-	e.protect(l)
+	usersBranches, approvedBranches := e.protect(l)
 	e.findEvents(l)
 	pinned := e.enable(l)
 
@@ -78,8 +78,9 @@ func (e *Engine) compile(l layers) {
 	var shipped []*Rule
 	for _, p := range e.plugins {
 		for _, n := range p.Rules.List() {
-			if e.Enabled(p.Name) || slices.Contains(pinned, n.Get("name").Str()) {
-				shipped = append(shipped, e.rule(n, p.Name, strict))
+			var r *Rule
+			if (e.Enabled(p.Name) || slices.Contains(pinned, n.Get("name").Str())) && n.File().Clean(func() { r = e.rule(n, p.Name, strict) }) {
+				shipped = append(shipped, r)
 			}
 		}
 	}
@@ -89,6 +90,15 @@ func (e *Engine) compile(l layers) {
 		e.observers = append(e.observers, e.fileObservers(file)...)
 	}
 	e.Rules = slices.Concat(project, user, shipped)
+	for _, r := range e.Rules {
+		own := approvedBranches
+		if r.Source == userSource && l.user.Get("protectedBranches") != nil {
+			own = usersBranches
+		}
+		if !slices.Equal(own, e.protected) {
+			r.alsoUnder = append([]string{}, own...)
+		}
+	}
 	e.tighten(l.pending, len(project), strict)
 
 	for _, n := range l.loosening("exemptions") {
@@ -121,7 +131,8 @@ func (e *Engine) checkSettings(file *config.File) {
 	}
 }
 
-func (e *Engine) protect(l layers) {
+// protect settles the protected branches, and returns what they are without the project's files and without a pending one.
+func (e *Engine) protect(l layers) (users, approved []string) {
 	read := func(file *config.File, fallback []string) []string {
 		list := file.Get("protectedBranches")
 		if list == nil || list.Kind == config.Null {
@@ -142,15 +153,16 @@ func (e *Engine) protect(l layers) {
 		}
 		return globs
 	}
-	inherited := read(l.user, defaultProtected)
-	e.protected = read(l.project, inherited)
-	if l.pending != nil {
-		for _, glob := range read(l.pending, inherited) {
+	users = read(l.user, defaultProtected)
+	approved = read(l.project, users)
+	if e.protected = approved; l.pending != nil {
+		for _, glob := range read(l.pending, users) {
 			if !slices.Contains(e.protected, glob) {
 				e.protected = append(slices.Clip(e.protected), glob)
 			}
 		}
 	}
+	return users, approved
 }
 
 // enable decides which plugins are on, and returns the pinned rules that hold.

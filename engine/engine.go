@@ -24,13 +24,14 @@ type Engine struct {
 	// Warnings are valid settings that have no effect.
 	Warnings config.Problems
 
-	plugins   []Plugin
-	kinds     []Kind // a name comes twice if a plugin adds facts to another's action
-	enabled   []string
-	protected []string
-	observers []*observer
-	events    []string // that some observer or rule records
-	thorough  bool
+	plugins      []Plugin
+	kinds        []Kind // a name comes twice if a plugin adds facts to another's action
+	enabled      []string
+	protected    []string
+	observers    []*observer
+	events       []string // that some observer or rule records
+	invalidators []string // the events that some `since` names
+	thorough     bool
 }
 
 // Open loads the config of the running process's project and compiles it. It trusts an approved file
@@ -72,6 +73,27 @@ func open(plugins []Plugin, thorough bool) *Engine {
 		e.Warnings = warnings
 	}
 	return e
+}
+
+// Proposed returns the engine that approving the project's file would give. Rules that would then run code
+// are left out of it, and named.
+func (e *Engine) Proposed() (proposed *Engine, withheld []string) {
+	if e.Config.Pending == nil || e.Config.Pending.Problems() != nil {
+		return e, nil
+	}
+	proposed = &Engine{Config: e.Config, plugins: e.plugins}
+	proposed.compile(layers{user: e.Config.User, project: e.Config.Pending})
+	runsCode := func(c *Condition) bool { return c.runsCode }
+	proposed.observers = slices.DeleteFunc(proposed.observers, func(o *observer) bool { return o.when.runsCode })
+	proposed.Rules = slices.DeleteFunc(proposed.Rules, func(r *Rule) bool {
+		approved := func(old *Rule) bool { return old.node.Equal(r.node) }
+		unsafe := r.when.runsCode && !slices.ContainsFunc(e.Rules, approved) || !r.Shipped() && slices.ContainsFunc(r.exemptions, runsCode)
+		if unsafe {
+			withheld = append(withheld, r.Name)
+		}
+		return unsafe
+	})
+	return proposed, withheld
 }
 
 // Notice says in one line that the project's file is not the one in force. It returns "" if it is.

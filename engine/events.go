@@ -1,12 +1,8 @@
 package engine
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"time"
 
 	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/engine/journal"
@@ -18,12 +14,6 @@ type observer struct {
 	selector
 	event string
 }
-
-// eventFact, plus an event's name, holds the Seq of the command that last caused it in this script.
-const eventFact = "event:"
-
-// sessionlessLife is how long an event counts when nothing says which session it belongs to.
-const sessionlessLife = 12 * time.Hour
 
 func (e *Engine) findEvents(l layers) {
 	for list, key := range map[string]string{"observers": "event", "rules": "records"} {
@@ -58,92 +48,62 @@ func (e *Engine) fileObservers(file *config.File) []*observer {
 	return observers
 }
 
+// occurrence is an event that follows if a command, or a file tool, succeeds.
+type occurrence struct {
+	event, tree string
+	seq         int
+}
+
+// fact is the key under which a script remembers the Seq of the command that last caused the event.
+func (o occurrence) fact() string { return "event:" + o.event + ":" + o.tree }
+
 // observed returns the events that follow if the actions succeed.
-func (c *Check) observed(actions []*Action) []string {
-	var events []string
+func (c *Check) observed(actions []*Action) []occurrence {
+	var events []occurrence
 	for _, o := range c.Engine.observers {
-		if slices.ContainsFunc(actions, func(a *Action) bool {
+		if i := slices.IndexFunc(actions, func(a *Action) bool {
 			if o.selects(a) != True {
 				return false
 			}
 			narrowed, _ := o.narrows(a)
 			return narrowed == True && (&judgement{action: a, granted: true}).holds(o.when.terms, false)
-		}) {
-			events = append(events, o.event)
+		}); i >= 0 {
+			events = append(events, occurrence{event: o.event, tree: actions[i].workTree()})
 		}
 	}
 	return events
 }
 
-func (e *Engine) missingTest(c *Condition, arg *config.Node) Test {
-	eventNode := arg
-	if arg.Kind == config.Map {
-		arg.Entries("event", "in", "since", "onUnknown")
-		if eventNode = arg.Get("event"); eventNode == nil {
-			arg.Problemf("missing needs an event")
-		}
-	}
-	event, since := eventNode.OneOf("event", e.events...), arg.Get("since").OneOf("event", e.events...)
-	scope := cmp.Or(arg.Get("in").OneOf("scope", "tool_call", "agent_loop", "session"), "session")
-	if since != "" && since == event {
-		arg.Get("since").Problemf("an event cannot invalidate itself")
-	}
-	c.events = append(c.events, event, since)
-
-	return func(a *Action) Truth {
-		happened, err := a.Check.lastTime(a, event, scope, false)
-		if err != nil {
-			return Unknown
-		}
-		invalidated := 0
-		if since != "" {
-			if invalidated, err = a.Check.lastTime(a, since, scope, true); err != nil {
-				return Unknown
-			}
-		}
-		if happened > invalidated && happened >= inScript && !slices.Contains(a.Check.proven, event) {
-			a.Check.proven = append(a.Check.proven, event)
-		}
-		return TruthOf(happened <= invalidated)
+// observe notes the events of one command of a script.
+func (c *Check) observe(cmd *shell.Command, actions []*Action) {
+	for _, o := range c.observed(actions) {
+		cmd.Set(o.fact(), strconv.Itoa(cmd.Seq))
+		cmd.Expect(shell.Either)
+		c.occurred = slices.DeleteFunc(c.occurred, func(old occurrence) bool { return old == occurrence{o.event, o.tree, old.seq} })
+		o.seq = cmd.Seq
+		c.occurred = append(c.occurred, o)
 	}
 }
 
-// inScript is later than anything in the journal.
-const inScript = math.MaxInt32 / 2
+// settle sorts a script's events into those that its success proves, and those that it may cause whatever
+// its status. The second sort are attempts, which count only to invalidate another event.
+func (c *Check) settle(result shell.Result) {
+	v := c.verdict
+	for _, o := range c.occurred {
+		seq, err := strconv.Atoi(result.Fact(o.fact()))
+		proven, invalidates := err == nil, slices.Contains(c.Engine.invalidators, o.event)
+		// Only of the last command does a failed script prove that it failed.
+		if invalidates && (!proven || seq != c.lastSeq) {
+			v.attempts = append(v.attempts, o.record(journal.Attempt))
+		}
+		if proven {
+			v.events = append(v.events, o.record(journal.Event))
+		} else if invalidates && len(v.events) > 0 {
+			v.events = append(v.events, o.record(journal.Attempt))
+		}
+	}
+}
 
-// lastTime places an event's latest occurrence on a scale where 0 is never and later is larger.
-// An event that the script may or may not have caused counts only if possibly is set.
-func (c *Check) lastTime(a *Action, event, scope string, possibly bool) (int, error) {
-	if a.Command != nil {
-		fact := a.Command.Fact(eventFact + event)
-		if seq, err := strconv.Atoi(fact); err == nil {
-			return inScript + seq, nil
-		}
-		if possibly && fact == shell.Unknown {
-			return math.MaxInt32, nil
-		}
-	}
-	if slices.Contains(strings.Split(c.Getenv(provenVar), ","), event) {
-		return inScript, nil
-	}
-	if scope == "tool_call" {
-		return 0, nil
-	}
-	type history struct {
-		records []journal.Record
-		err     error
-	}
-	past := Memo(c, "events", func() history {
-		records, err := journal.Events.Session(c.Session)
-		return history{records, err}
-	})
-	for i, r := range slices.Backward(past.records) {
-		if r.Kind == journal.Prompt && scope == "agent_loop" || c.Session == "" && time.Since(r.Time) > sessionlessLife {
-			break
-		}
-		if r.Event == event && r.Repo == c.Engine.Config.Project.Root {
-			return i + 1, nil
-		}
-	}
-	return 0, past.err
+func (o occurrence) record(kind journal.Kind) journal.Record {
+	return journal.Record{Kind: kind, Event: o.event, Repo: o.tree}
 }

@@ -1,8 +1,11 @@
 package engine
 
 import (
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/dlclark/regexp2"
 
 	"github.com/steer/steer/engine/argv"
 	"github.com/steer/steer/engine/config"
@@ -12,6 +15,11 @@ import (
 func (e *Engine) factPattern(name string) func(*config.Node) Test {
 	return func(arg *config.Node) Test {
 		list := e.patterns(arg, 0)
+		for i, p := range list {
+			if rest, ok := strings.CutPrefix(strings.TrimPrefix(p.source, "^"), "~/"); ok && (name == "cwd" || name == "path") {
+				list[i] = newPattern("^"+regexp2.Escape(os.Getenv("HOME"))+"/"+rest, 0)
+			}
+		}
 		return func(a *Action) Truth {
 			value, ok := a.Fact(name)
 			if !ok {
@@ -20,9 +28,17 @@ func (e *Engine) factPattern(name string) func(*config.Node) Test {
 			if name == "cwd" && !shell.Known(value) {
 				return Unknown
 			}
+			if relative, inside := a.fromRoot(value); inside && name == "path" {
+				return list.matchValue(a.Check, value).Or(list.matchValue(a.Check, relative))
+			}
 			return list.matchValue(a.Check, value)
 		}
 	}
+}
+
+// fromRoot returns a path as seen from the project's root.
+func (a *Action) fromRoot(path string) (relative string, inside bool) {
+	return strings.CutPrefix(path, a.Check.Engine.Config.Project.Root+"/")
 }
 
 func factBoolean(name string) func(*config.Node) Test {

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,7 +59,11 @@ func (e *Engine) covers(name string, r *Rule) bool {
 func (c *Check) overrideFor(r *Rule, a *Action) (reason, hint string) {
 	consider := func(o override, spent bool) bool {
 		switch {
-		case o.rule == "" || !c.Engine.covers(o.rule, r):
+		case o.rule == "":
+		case !c.Engine.covers(o.rule, r):
+			if hint == "" && !slices.ContainsFunc(c.Engine.Rules, func(other *Rule) bool { return c.Engine.covers(o.rule, other) }) {
+				hint = fmt.Sprintf("The override names %q, which is no rule in force.", clip(o.rule, 80))
+			}
 		case !r.Overridable:
 			hint = "This rule cannot be overridden."
 		case o.reason == "":

@@ -37,6 +37,8 @@ type Plugin struct {
 	Settings map[string]func(*Engine, *config.Node)
 	// Locate finds the project of the running process. The first plugin that has one is asked.
 	Locate func() config.Project
+	// WorkTree returns the Root of the project in which an action happens, or "" if it knows of none.
+	WorkTree func(*Action) string
 }
 
 // Kind declares one sort of action.
@@ -54,6 +56,8 @@ type Predicate struct {
 	Compile func(arg *config.Node) Test
 	// Fact, given instead of Compile, makes the leaf a pattern over that fact.
 	Fact string
+	// Lint is given each pattern of such a leaf, to record a problem on one that can never match.
+	Lint func(pattern *config.Node)
 	// Subject says what could not be told when the answer is Unknown, such as "the branch".
 	Subject string
 	// Kinds are the actions it can judge. None means any.

@@ -1,18 +1,26 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"slices"
 	"strings"
 	"text/template"
+	"text/template/parse"
 	"unicode"
 
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/engine/shell"
+)
+
+// The most that a reason shows of one fact, and the longest reason, in bytes.
+const (
+	maxFact   = 2000
+	maxReason = 16 << 10
 )
 
 // factNames lists what a reason may mention, for the given kinds of action.
@@ -32,7 +40,8 @@ func (e *Engine) factNames(kinds []string) []string {
 func title(name string) string { return strings.ToUpper(name[:1]) + name[1:] }
 
 // render fills in a template, in which each fact can be written .name or .Name.
-func render(out io.Writer, text string, names []string, fact func(string) string) error {
+// An unapproved file may hold one, so it can neither loop nor build text without bound.
+func (e *Engine) render(out io.Writer, text string, names []string, fact func(string) string) error {
 	data := map[string]string{}
 	for _, name := range names {
 		if strings.Contains(text, "."+name) || strings.Contains(text, "."+title(name)) {
@@ -40,7 +49,16 @@ func render(out io.Writer, text string, names []string, fact func(string) string
 			data[title(name)] = data[name]
 		}
 	}
-	parsed, err := template.New("reason").Option("missingkey=error").Funcs(template.FuncMap{"quote": Quote}).Parse(text)
+	funcs := template.FuncMap{"quote": func(text string) string { return Quote(clip(text, maxFact)) }, "enabled": e.Enabled}
+	builtins := template.FuncMap{"and": true, "or": true, "not": true, "eq": true, "ne": true}
+	trees, err := parse.Parse("reason", text, "", "", funcs, builtins)
+	if err != nil {
+		return err
+	}
+	if plain := trees["reason"].Root.String(); strings.Contains(plain, "{{range ") || strings.Contains(plain, "{{template ") {
+		return errors.New("a reason can use neither range nor template")
+	}
+	parsed, err := template.New("reason").Option("missingkey=error").Funcs(funcs).AddParseTree("reason", trees["reason"])
 	if err != nil {
 		return err
 	}
@@ -48,6 +66,10 @@ func render(out io.Writer, text string, names []string, fact func(string) string
 }
 
 func (e *Engine) checkReason(r *Rule, n *config.Node) {
+	if len(r.Reason) > maxReason {
+		n.Problemf("the reason is over the limit of %d KB; shorten it, and name a file for the rest", maxReason>>10)
+		return
+	}
 	if !strings.Contains(r.Reason, "{{") {
 		return
 	}
@@ -56,7 +78,7 @@ func (e *Engine) checkReason(r *Rule, n *config.Node) {
 		names = slices.DeleteFunc(names, func(name string) bool { return name == "inherited" })
 	}
 	for _, sample := range []string{"", "x"} { // to reach both sides of an if
-		err := render(io.Discard, r.Reason, names, func(string) string { return sample })
+		err := e.render(io.Discard, r.Reason, names, func(string) string { return sample })
 		if err == nil {
 			continue
 		}
@@ -78,12 +100,12 @@ func (r *Rule) reason(a *Action, text string) string {
 		return strings.TrimSpace(text)
 	}
 	var out strings.Builder
-	err := render(&out, text, a.Check.Engine.factNames(r.on), func(name string) string {
+	err := a.Check.Engine.render(&out, text, a.Check.Engine.factNames(r.on), func(name string) string {
 		if name == "inherited" && text != r.inherited {
 			return r.reason(a, r.inherited)
 		}
 		if value, _ := a.Fact(name); value != shell.Unknown {
-			return clip(shell.Show(value), 2000)
+			return clip(shell.Show(value), maxFact)
 		}
 		return ""
 	})

@@ -22,6 +22,7 @@ type Rule struct {
 	inherited  string // that rule's reason
 	records    string
 	exemptions []*Condition
+	alsoUnder  []string // protected branches of its own file, where a file with less authority has changed them
 	node       *config.Node
 }
 

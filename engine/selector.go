@@ -48,6 +48,9 @@ func (e *Engine) selector(n *config.Node, get func(string) *config.Node) selecto
 	}
 	s.when = e.condition(get("when"), setting{kinds: s.on, specs: specs})
 	s.selectLayers(e, n, get("layers"))
+	if own := n.Get("pattern"); own != nil && s.field == "command" && e.validates(own) {
+		e.checkCommandPattern(own, &s)
+	}
 	return s
 }
 
@@ -98,8 +101,11 @@ func (e *Engine) selectCommand(n *config.Node) ([]string, *argv.Spec) {
 	words[0] = path.Base(words[0])
 	spec := e.program(words[0])
 	for i := 1; i < len(words) && spec != nil; i++ {
+		parent := spec
 		if spec = spec.Find(words[i]); spec != nil {
 			words[i] = spec.MainName()
+		} else if e.thorough {
+			e.checkSubcommand(n, parent, words[i])
 		}
 	}
 	if spec == nil || len(spec.Subs) > 0 || len(words) == 1 || spec.Flags == "" {
@@ -168,7 +174,7 @@ func (s *selector) texts(a *Action) []string {
 		return a.Check.flattened(a.Command)
 	}
 	text := a.Facts[s.field]
-	if relative, inside := strings.CutPrefix(text, a.Check.Engine.Config.Project.Root+"/"); inside && s.field == "path" {
+	if relative, inside := a.fromRoot(text); inside && s.field == "path" {
 		return []string{text, relative}
 	}
 	return []string{text}
@@ -194,6 +200,7 @@ func (a *Action) runs(words []string) bool {
 		case len(want) == 0:
 		case word == want[0]:
 			want = want[1:]
+		case strings.Contains(word, "="), strings.HasPrefix(word, "+"): // make ENV=prod, cargo +nightly
 		case !strings.HasPrefix(word, "-") && (!strings.HasPrefix(previous, "-") || strings.Contains(previous, "=")):
 			return false
 		}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -16,11 +17,11 @@ type Verdict struct {
 
 	// Env is what to add to an allowed script's environment, as NAME=VALUE, so that the git layer agrees with this one.
 	Env []string
-	// Events are those that have happened once the script exits 0, or the file tool succeeds.
-	Events []string
 
-	check *Check
-	audit []journal.Record
+	check    *Check
+	audit    []journal.Record
+	attempts []journal.Record // events that may happen whatever the outcome
+	events   []journal.Record // that have happened once the script exits 0, or the file tool succeeds
 }
 
 // Block says why something must not happen.
@@ -31,7 +32,8 @@ type Block struct {
 	Origin       string // the file or inline code that the command was found in, if not the script itself
 	Overridable  bool
 
-	hint, records string
+	hint    string
+	records occurrence
 }
 
 // Lift is a rule that fired without blocking.
@@ -94,35 +96,28 @@ func (v *Verdict) Complaints() string {
 }
 
 // Record writes the verdict to the journal: the block and the event its rule records, or else each
-// override, skip and warning. Via names the caller. A plain allow writes nothing.
+// override, skip, warning and attempt. Via names the caller. A plain allow writes nothing.
 func (v *Verdict) Record(via string) error {
 	b := v.Block
 	if b == nil {
-		return journal.Audit.Append(v.stamp(via, v.audit...)...)
+		return errors.Join(journal.Audit.Append(v.stamp(via, v.audit...)...), journal.Events.Append(v.stamp(via, v.attempts...)...))
 	}
 	err := journal.Audit.Append(v.stamp(via, journal.Record{Kind: journal.Block, Rule: b.Rule, Source: b.Source, Command: b.Subject, Reason: b.Reason})...)
-	if b.records != "" {
-		err = errors.Join(err, journal.Events.Append(v.stamp(via, journal.Record{Kind: journal.Event, Event: b.records})...))
+	if b.records.event != "" {
+		err = errors.Join(err, journal.Events.Append(v.stamp(via, b.records.record(journal.Event))...))
 	}
 	return err
 }
 
-// Succeeded writes Events to the journal. Call it only when the script has really exited 0.
-func (v *Verdict) Succeeded(via string) error { return journal.Events.Append(v.Expected(via)...) }
-
-// Expected returns the records that Succeeded would write, for a caller that learns the outcome in another process.
-func (v *Verdict) Expected(via string) []journal.Record {
-	var records []journal.Record
-	for _, event := range v.Events {
-		records = append(records, journal.Record{Kind: journal.Event, Event: event})
-	}
-	return v.stamp(via, records...)
-}
+// Expected returns the records for journal.Events once the script has really exited 0, or the file tool has
+// succeeded. If there are none, nobody need wait for the outcome.
+func (v *Verdict) Expected(via string) []journal.Record { return v.stamp(via, v.events...) }
 
 func (v *Verdict) stamp(via string, records ...journal.Record) []journal.Record {
 	for i := range records {
 		r := &records[i]
-		r.Layer, r.Via, r.Session, r.Repo = string(v.check.Layer), via, v.check.Session, v.check.Engine.Config.Project.Root
+		r.Layer, r.Via, r.Session = string(v.check.Layer), via, v.check.Session
+		r.Repo = cmp.Or(r.Repo, v.check.Engine.Config.Project.Root)
 	}
 	return records
 }

@@ -68,6 +68,10 @@ func (e *Engine) terms(c *Condition, when *config.Node, ctx setting) []term {
 
 func (e *Engine) leaf(c *Condition, n *config.Node, ctx setting) term {
 	name, p := e.predicate(c, n.Key, ctx)
+	if strings.EqualFold(n.Key, "onUnknown") {
+		n.Problemf("onUnknown belongs inside one leaf, as in `branch: {pattern: ^fix/, onUnknown: allow}`")
+		return term{}
+	}
 	if p.Compile == nil {
 		n.Unknown("predicate", n.Name(), e.predicateNames())
 		return term{}
@@ -91,7 +95,11 @@ func (e *Engine) leaf(c *Condition, n *config.Node, ctx setting) term {
 	if len(n.Items) == 1 {
 		n = cmp.Or(n.Get("pattern"), n.Get("value"), n)
 	}
-	t.test = p.Compile(n)
+	if t.test = p.Compile(n); p.Lint != nil && e.validates(n) && n.Kind != config.Map {
+		for _, item := range n.List() {
+			p.Lint(item)
+		}
+	}
 	return t
 }
 

@@ -30,9 +30,10 @@ func Plugin() engine.Plugin {
 			{Name: Push, Facts: []string{"remote", "source", "destination", "ref"}, Booleans: []string{"delete", "force", "tag"}, Hooks: []string{"pre-push"}},
 			{Name: engine.Exec, Facts: messageFacts},
 		},
-		Inspect: inspect,
-		Track:   track,
-		Locate:  locate,
+		Inspect:  inspect,
+		Track:    track,
+		Locate:   locate,
+		WorkTree: func(a *engine.Action) string { return viewOf(a).root },
 		Facts: map[string]func(*engine.Action) string{
 			"branch":   func(a *engine.Action) string { return viewOf(a).branch() },
 			"upstream": func(a *engine.Action) string { return viewOf(a).upstream() },

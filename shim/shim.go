@@ -11,6 +11,7 @@ import (
 	"syscall"
 
 	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/journal"
 	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/shim/internal/carry"
 )
@@ -64,11 +65,11 @@ func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (statu
 	}
 	env := WithEnv(os.Environ(), append(verdict.Env, guard...)...)
 	var err error
-	if len(verdict.Events) == 0 {
+	if events := verdict.Expected(via); len(events) == 0 {
 		err = syscall.Exec(path, args, env)
 	} else if status, err = supervise(path, args, env); err == nil {
 		if status == 0 {
-			warn(stderr, verdict.Succeeded(via))
+			warn(stderr, journal.Events.Append(events...))
 		}
 		return status
 	}

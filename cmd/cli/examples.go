@@ -18,7 +18,8 @@ type testReport struct {
 	Passed   int             `json:"passed"`
 	Failed   int             `json:"failed"`
 	Examples []exampleResult `json:"examples"`
-	Untested []string        `json:"untested,omitempty"`
+	Untested []string        `json:"untested,omitempty"` // rules without examples
+	Withheld []string        `json:"withheld,omitempty"` // unapproved rules that run code
 }
 
 type exampleResult struct {
@@ -34,7 +35,8 @@ func (a *app) testCommand() *cobra.Command {
 		Use:   "test [RULE...]",
 		Short: "Check the config, and each rule against its examples",
 		Long: "Check the config for mistakes, then judge each rule's examples by that rule alone. No example is run.\n" +
-			"Your rules are tried at the root of this repository as it is now, and shipped rules in a scratch one.\n" +
+			"Your rules are tried as they are written now, approved or not, at the root of this repository;\n" +
+			"shipped rules are tried in a scratch one. " +
 			"Exits 1 if an example gets the wrong verdict, and 2 if the config is broken.",
 		Example: "  steer test\n  steer test no-publish",
 		RunE: func(_ *cobra.Command, names []string) error {
@@ -42,7 +44,8 @@ func (a *app) testCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			report, err := runExamples(e, names)
+			proposed, withheld := e.Proposed()
+			report, err := runExamples(proposed, names, withheld)
 			if err != nil {
 				return err
 			}
@@ -64,9 +67,9 @@ func (a *app) testCommand() *cobra.Command {
 	return cmd
 }
 
-func runExamples(e *engine.Engine, names []string) (*testReport, error) {
+func runExamples(e *engine.Engine, names, withheld []string) (*testReport, error) {
 	for _, name := range names {
-		if !slices.ContainsFunc(e.Rules, func(r *engine.Rule) bool { return r.Name == name }) {
+		if !slices.Contains(withheld, name) && !slices.ContainsFunc(e.Rules, func(r *engine.Rule) bool { return r.Name == name }) {
 			return nil, fmt.Errorf("no rule named %q is in force; `steer rules` lists them", name)
 		}
 	}
@@ -86,7 +89,7 @@ func runExamples(e *engine.Engine, names []string) (*testReport, error) {
 		inProject.Dir = root
 	}
 
-	report := &testReport{Examples: []exampleResult{}}
+	report := &testReport{Examples: []exampleResult{}, Withheld: withheld}
 	for _, r := range e.Rules {
 		block, allow := r.Examples()
 		if len(names) > 0 && !slices.Contains(names, r.Name) {
@@ -149,6 +152,9 @@ func (a *app) printTestReport(report *testReport) {
 	}
 	if len(report.Untested) > 0 {
 		a.printf("No examples: %s\n", oneLine(strings.Join(report.Untested, ", ")))
+	}
+	if len(report.Withheld) > 0 {
+		a.printf("Not tried before `steer trust`, since they run code: %s\n", oneLine(strings.Join(report.Withheld, ", ")))
 	}
 	a.printf("%d passed, %d failed\n", report.Passed, report.Failed)
 }

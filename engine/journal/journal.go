@@ -35,15 +35,16 @@ const (
 // Kind says what a Record is about.
 type Kind string
 
-// Event and Prompt go to Events, the others to Audit.
+// Event, Attempt and Prompt go to Events, the others to Audit.
 const (
 	Block    Kind = "block"
 	Override Kind = "override"
 	Skip     Kind = "skip"
 	Error    Kind = "error" // a check that could not be made, and was let pass
 
-	Event  Kind = "event"
-	Prompt Kind = "prompt" // the agent got a new prompt, which starts an agent loop
+	Event   Kind = "event"
+	Attempt Kind = "attempt" // an event that may have happened, which is enough to invalidate another
+	Prompt  Kind = "prompt"  // the agent got a new prompt, which starts an agent loop
 )
 
 // Record is one line of a log.
