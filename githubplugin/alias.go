@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/google/shlex"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/steer/steer/engine/argv"
@@ -27,13 +28,16 @@ func followAlias(cmd *shell.Command, line *argv.Line) {
 
 // aliases reads gh's config. With one that cannot be parsed, gh runs nothing.
 func aliases(cmd *shell.Command) map[string]string {
-	base := cmp.Or(cmd.Getenv("XDG_CONFIG_HOME"), cmd.Getenv("HOME")+"/.config")
 	var settings struct{ Aliases map[string]string }
-	text := cmd.ReadFile(cmp.Or(cmd.Getenv("GH_CONFIG_DIR"), base+"/gh") + "/config.yml")
+	text := cmd.ReadFile(cmp.Or(cmd.Getenv("GH_CONFIG_DIR"), configHome(cmd)+"/gh") + "/config.yml")
 	if !shell.Known(text) || yaml.Unmarshal([]byte(text), &settings) != nil {
 		return nil
 	}
 	return settings.Aliases
+}
+
+func configHome(cmd *shell.Command) string {
+	return cmp.Or(cmd.Getenv("XDG_CONFIG_HOME"), cmd.Getenv("HOME")+"/.config")
 }
 
 // expand returns what an alias runs. After "!" that is a shell script. Otherwise it is gh again, with
@@ -49,36 +53,7 @@ func expand(expansion string, args []string) shell.Nested {
 			placeholders, used = append(placeholders, mark, arg), i+1
 		}
 	}
-	words := splitWords(strings.NewReplacer(placeholders...).Replace(expansion))
+	// gh splits with this library too, and runs nothing if that fails.
+	words, _ := shlex.Split(strings.NewReplacer(placeholders...).Replace(expansion))
 	return shell.Nested{Args: slices.Concat([]string{"gh"}, words, args[used:])}
-}
-
-// splitWords splits at white space, heeding quotes and backslashes. No shell reads an alias, so nothing else is syntax.
-func splitWords(text string) []string {
-	var (
-		words            []string
-		word             strings.Builder
-		quote            rune
-		started, escaped bool
-	)
-	for _, r := range text + " " {
-		switch {
-		case escaped:
-			word.WriteRune(r)
-			escaped = false
-		case r == '\\' && quote != '\'':
-			started, escaped = true, true
-		case r == quote:
-			quote = 0
-		case quote == 0 && (r == '"' || r == '\''):
-			started, quote = true, r
-		case quote != 0 || !strings.ContainsRune(" \t\r\n", r):
-			word.WriteRune(r)
-			started = true
-		case started:
-			words, started = append(words, word.String()), false
-			word.Reset()
-		}
-	}
-	return words
 }

@@ -49,7 +49,7 @@ var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config
 			{Kind: config.Scalar, Text: "gh.pr.create"},
 			{Kind: config.Scalar, Text: "gh.pr.edit"},
 		}},
-		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Pull-request bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Pull-request bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{quote .VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Map, Key: "missingvaultbodyfile", Items: []*config.Node{
 				{Kind: config.Scalar, Key: "section", Text: "prs"},
@@ -122,7 +122,7 @@ var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config
 			{Kind: config.Scalar, Text: "gh.issue.create"},
 			{Kind: config.Scalar, Text: "gh.issue.edit"},
 		}},
-		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Issue bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Issue bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to {{quote .VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`."},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Map, Key: "missingvaultbodyfile", Items: []*config.Node{
 				{Kind: config.Scalar, Key: "section", Text: "issues"},
@@ -144,7 +144,7 @@ var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config
 		{Kind: config.Scalar, Key: "name", Text: "push-needs-issue-link"},
 		{Kind: config.Scalar, Key: "nooverride", Text: "true"},
 		{Kind: config.Scalar, Key: "on", Text: "git.push"},
-		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Before {{or .Destination \"a branch\"}} is pushed, one of its commits must name the issue it closes: put a line `Closes #<issue>` in a commit message, or add one with `git commit --allow-empty --only -m \"Closes #<issue>\"`. Find the issue with `gh issue list`, or open one; do not guess a number."},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Before {{or .Destination \"a branch\"}} is pushed, one of its commits must name the issue it closes: put a line `Closes #<issue>` in a commit message, or, with that branch checked out, add one with `git commit --allow-empty --only -m \"Closes #<issue>\"`. Find the issue with `gh issue list`, or open one; do not guess a number."},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Scalar, Key: "closesissue", Text: "false"},
 			{Kind: config.Scalar, Key: "delete", Text: "false"},
@@ -174,7 +174,7 @@ var githubRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config
 			{Kind: config.Scalar, Text: "gh.pr.merge"},
 			{Kind: config.Scalar, Text: "gh.pr.revert"},
 		}},
-		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Write instead:\n{{.Corrected}}"},
+		{Kind: config.Scalar, Key: "reason", Text: "{{.Finding}} Keep the rest of the text, and write these lines instead:\n{{.Corrected}}"},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Scalar, Key: "misleadingkeyword", Text: "true"},
 		}},

@@ -56,8 +56,12 @@ func missingVaultBodyFile(arg *config.Node) engine.Test {
 		if finding == "" {
 			return engine.False
 		}
+		vault := likelyVault(a, file)
+		if vault == "" {
+			vault, finding = "<vault>", finding+" No vault was found from here, so ask the user where it is."
+		}
 		a.Note(findingFact, finding)
-		a.Note(vaultPathFact, suggestPath(a, file, repo, section))
+		a.Note(vaultPathFact, suggestPath(vault, repo, section, file))
 		return engine.True
 	}
 }
@@ -92,6 +96,9 @@ func whyUnreadable(a *engine.Action, file string) string {
 	}
 	switch a.Command.Stat(file) {
 	case shell.Absent:
+		if strings.Contains(file, "/~/") {
+			return file + " does not exist (the shell does not expand ~ in quotes or after =, so write $HOME)"
+		}
 		return file + " does not exist"
 	case shell.Directory:
 		return file + " is a directory"
@@ -139,15 +146,13 @@ func inSection(dir, repo, section string) bool {
 	return strings.Contains(strings.ToLower("/"+dir+"/"), strings.ToLower("/"+repo+"/"+section+"/"))
 }
 
-// suggestPath returns a body file that would pass, in the vault of the given file, of the directory, or of napkin's own config.
-func suggestPath(a *engine.Action, file, repo, section string) string {
-	vault := "<vault>"
-	for _, dir := range []string{filepath.Dir(file), a.Dir, napkinDefault(a)} {
-		if found := vaultAbove(a, dir); found != "" {
-			vault = found
-			break
-		}
-	}
+// likelyVault returns the vault of the given file, of the directory, or of napkin's own config, or "".
+func likelyVault(a *engine.Action, file string) string {
+	return cmp.Or(vaultAbove(a, filepath.Dir(file)), vaultAbove(a, a.Dir), vaultAbove(a, napkinDefault(a)))
+}
+
+// suggestPath returns a body file that would pass, with the given file's name if that is a note's.
+func suggestPath(vault, repo, section, file string) string {
 	name := filepath.Base(file)
 	if !shell.Known(name) || !slices.Contains([]string{".md", ".markdown", ".txt"}, filepath.Ext(name)) {
 		name = "<name>.md"
@@ -157,9 +162,8 @@ func suggestPath(a *engine.Action, file, repo, section string) string {
 
 // napkinDefault returns the vault that napkin's own config names, or "". It serves only as a hint.
 func napkinDefault(a *engine.Action) string {
-	dir := cmp.Or(a.Command.Getenv("XDG_CONFIG_HOME"), a.Command.Getenv("HOME")+"/.config")
 	var settings struct{ Vault string }
-	if json.Unmarshal([]byte(a.Command.ReadFile(dir+"/napkin/config.json")), &settings) != nil {
+	if json.Unmarshal([]byte(a.Command.ReadFile(configHome(a.Command)+"/napkin/config.json")), &settings) != nil {
 		return ""
 	}
 	if rest, ok := strings.CutPrefix(settings.Vault, "~/"); ok {

@@ -7,7 +7,7 @@ rules:
     noOverride: true
     reason: >-
       {{.Finding}} Pull-request bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to
-      {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add
+      {{quote .VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add
       `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`.
     examples:
       block:
@@ -52,7 +52,7 @@ rules:
     noOverride: true
     reason: >-
       {{.Finding}} Issue bodies are kept in a napkin vault, a folder that holds `.napkin/`: write this one to
-      {{.VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add
+      {{quote .VaultPath}} and pass that with `--body-file`. If this project uses no vault, a person can add
       `disabledRules: [pr-body-from-vault-file, issue-body-from-vault-file]` to .steer.yaml and run `steer trust`.
     examples:
       block: ['gh issue create --title "The total is lost" --body "After a reload."']
@@ -72,7 +72,7 @@ rules:
     noOverride: true
     reason: >-
       {{.Finding}} Before {{or .Destination "a branch"}} is pushed, one of its commits must name the issue it closes:
-      put a line `Closes #<issue>` in a commit message, or add one with
+      put a line `Closes #<issue>` in a commit message, or, with that branch checked out, add one with
       `git commit --allow-empty --only -m "Closes #<issue>"`. Find the issue with `gh issue list`, or open one; do
       not guess a number.
     examples:
@@ -87,7 +87,7 @@ rules:
     when: {misleadingKeyword: true}
     noOverride: false
     reason: |-
-      {{.Finding}} Write instead:
+      {{.Finding}} Keep the rest of the text, and write these lines instead:
       {{.Corrected}}
     examples:
       block: ['git commit -m "This does not fix #7"', 'gh pr edit 9 --body "Fixes #7 and #8"']
