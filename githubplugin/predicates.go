@@ -68,14 +68,32 @@ func closesIn(a *engine.Action, place string) (answer engine.Truth, finding stri
 		return engine.Unknown, "The " + name + " cannot be known before the command runs: " + whyUnknown(a, name) + "."
 	case strings.TrimSpace(text) == "":
 		return engine.False, "No " + name + " is given."
-	case closes(a, strings.ReplaceAll(text, `\n`, "\n")):
-		return engine.False, "The " + name + ` has a literal \n joined to its keyword; write a real line break.`
-	case closes(a, strings.NewReplacer("*", "", "[", "", "]", "", "<http", "http", "issue ", "", "Issue ", "").Replace(text)):
-		return engine.False, "The " + name + " has no closing reference: no word or markup may stand between the keyword and the issue."
-	case len(references(text)) > len(ClosingReferences(text)):
-		return engine.False, "The " + name + " has its closing reference in code, a comment or front matter, where it does not count."
 	}
-	return engine.False, "The " + name + " has no closing reference."
+	return engine.False, "The " + name + " has no closing reference" + nearMiss(text) + "."
+}
+
+// nearMiss says, after a colon, why what was meant as a closing reference is none. It returns "" if text has no such thing.
+func nearMiss(text string) string {
+	would := func(oldNew ...string) bool {
+		return references(strings.NewReplacer(oldNew...).Replace(strings.ToLower(text))) != nil
+	}
+	switch {
+	case ClosingReferences(text) != nil:
+		return ": an issue's URL must be on github.com or on the repository's own host"
+	case would():
+		return ": one in code, a comment or front matter does not count"
+	case would(`\n`, "\n"):
+		return `: a literal \n is joined to the keyword, so write a real line break`
+	case would("/pull/", "/issues/"):
+		return ": the URL is a pull request's, not an issue's"
+	case would("#", " #", "gh-", "#"):
+		return ": write the issue as #N, after a space"
+	case would("*", "", "[", "", "]", "", "<http", "http", "`", "", "issues ", "", "issue ", ""):
+		return ": no word or markup may stand between the keyword and the issue"
+	case would("\n- ", " ", "\n* ", " ", "\n", " "):
+		return ": the keyword and the issue must be on one line"
+	}
+	return ""
 }
 
 // textIn returns the text at a place, and the command's own word for that place.
@@ -121,7 +139,7 @@ func closesInCommits(a *engine.Action) (answer engine.Truth, finding string) {
 		return engine.Unknown, "The branch's commit messages cannot all be known before the command runs: " +
 			"make the commits first, then push the branch in a command of its own."
 	}
-	return engine.False, "None of the branch's own commits has a closing reference."
+	return engine.False, "None of the branch's own commits has a closing reference" + nearMiss(strings.Join(messages, "\n.\n")) + "."
 }
 
 func hasOwnCommits(a *engine.Action) engine.Truth {
@@ -132,14 +150,23 @@ func hasOwnCommits(a *engine.Action) engine.Truth {
 	return engine.TruthOf(len(messages) > 0)
 }
 
-// closes reports whether text has a closing reference that GitHub will act on. A URL must be on github.com,
-// or on the GitHub Enterprise host that origin is on.
+// closes reports whether text has a closing reference that GitHub will act on.
 func closes(a *engine.Action, text string) bool {
-	return slices.ContainsFunc(ClosingReferences(text), func(ref Reference) bool {
-		host, _, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(ref.Issue.Host), "www."), ":")
-		return host == "" || host == "github.com" ||
-			slices.Contains(strings.FieldsFunc(strings.ToLower(gitplugin.Origin(a)), isURLSeparator), host)
-	})
+	return slices.ContainsFunc(ClosingReferences(text), func(ref Reference) bool { return isGitHub(a, ref.Issue.Host) })
+}
+
+// isGitHub reports whether a URL's host is github.com, or the GitHub Enterprise host that origin or gh's --repo is on.
+func isGitHub(a *engine.Action, host string) bool {
+	host, _, _ = strings.Cut(strings.TrimPrefix(strings.ToLower(host), "www."), ":")
+	if host == "" || host == "github.com" {
+		return true
+	}
+	urls := gitplugin.Origin(a)
+	if a.Program() == "gh" {
+		given, _ := FlagValue(a, "repo")
+		urls += "/" + given
+	}
+	return slices.Contains(strings.FieldsFunc(strings.ToLower(urls), isURLSeparator), host)
 }
 
 func isURLSeparator(r rune) bool { return r == '/' || r == ':' || r == '@' }
