@@ -1,6 +1,8 @@
 package githubplugin
 
 import (
+	"strings"
+
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/shell"
 )
@@ -27,6 +29,10 @@ func track(exec *engine.Action) {
 		checkout(branch)
 	case line.Is("issue", "develop") && line.Has("checkout"):
 		branch, _ := line.Value("name")
+		if branch == "" && len(line.Operands) == 1 { // GitHub names it after the issue's number and title
+			issue := line.Operands[0]
+			branch = issue[strings.LastIndexAny(issue, "/#")+1:] + "-" + shell.Unknown
+		}
 		checkout(branch)
 	case line.Is("pr", "merge") && line.Has("delete-branch") && !line.Has("auto", "repo") && len(line.Operands) == 0:
 		checkout("") // the current branch is deleted, so gh leaves it for the base branch
