@@ -64,6 +64,7 @@ var closingTests = []struct{ text, want string }{
 	{"```\nfixes #1", ""},
 	{"```a``` fixes #1", "#1"},
 	{"<code>fixes #1</code> <pre>\nfixes #2\n</pre> fixes #3", "#3"},
+	{"<pre lang=\"sh\">fixes #1</pre> <code class=x>fixes #2</code> <prefix> fixes #3 </pre>", "#3"},
 	{"    Fixes #1", "#1"}, // git indents the messages in a squash
 
 	{"<!-- Closes #1 -->", ""},

@@ -3,24 +3,7 @@ package githubplugin
 import (
 	"slices"
 	"strings"
-	"unicode"
 )
-
-// Word lists, each word between spaces.
-const (
-	// denials deny whatever stands around them. Those that depend on a neighbour are in denies.
-	denials = " never cannot neither nor dont doesnt didnt wont cant isnt "
-	// fillers may stand between a denial and its keyword, as in "is not yet meant to fully fix".
-	fillers = " yet fully completely entirely quite really actually necessarily directly properly totally truly" +
-		" currently automatically itself by on its own alone to be been a going meant intended" +
-		" supposed expected able enough sufficient try trying attempt attempting aim claim or "
-	// verbs show that the issue before them starts a clause of its own, as in "Fixes #1, #2 is next".
-	verbs = " is isn't are aren't was wasn't were will won't would can can't cannot could may might should must has hasn't" +
-		" have had does doesn't did remains remain stays stay still needs need tracks track covers cover follows follow" +
-		" comes come depends requires continues waits gets left deferred pending next later "
-)
-
-func among(list, word string) bool { return word != "" && strings.Contains(list, " "+word+" ") }
 
 // slip is a place where a text will not do what it says. Putting insert at offset at corrects it.
 type slip struct {
@@ -33,6 +16,10 @@ type slip struct {
 // slips finds keywords that are denied, and issues that share another's keyword. They come in order.
 func slips(markdown string) []slip {
 	text := prose(markdown)
+	if quotesCommit(text) {
+		subject, _, _ := strings.Cut(text, "\n")
+		text = strings.Repeat(" ", len(subject)) + text[len(subject):]
+	}
 	refs := references(text)
 	closed := map[string]bool{}
 	for _, ref := range refs {
@@ -42,7 +29,7 @@ func slips(markdown string) []slip {
 	from := 0
 	for _, ref := range refs {
 		before := text[from:ref.Start]
-		if from = ref.End; denied(before, ref.Keyword) {
+		if from = ref.End; denied(before, ref.Keyword) || qualified(text[ref.End:]) {
 			// GitHub wants the issue straight after the keyword, so one word between them disarms it.
 			at := ref.End - len(strings.TrimLeft(text[ref.Start+len(ref.Keyword):ref.End], ": \t"))
 			insert := "issue "
@@ -61,61 +48,12 @@ func slips(markdown string) []slip {
 	return found
 }
 
-// denied reports whether the words that lead up to a keyword, in its own clause, deny it.
-func denied(before, keyword string) bool {
-	words := clauseWords(before + keyword)
-	for i := len(words) - 2; i >= 0; i-- {
-		if denies(words, i) {
-			return true
-		}
-		if !among(fillers, words[i]) && !isKeyword(words[i]) {
-			break
-		}
-	}
-	return false
-}
-
-// denies reports whether word i says that what the last word stands for is not done, or not wholly.
-func denies(words []string, i int) bool {
-	previous, adjacent := "", i == len(words)-2
-	if i > 0 {
-		previous = words[i-1]
-	}
-	switch word := words[i]; word {
-	case "not":
-		return previous != "or" && previous != "why"
-	case "longer":
-		return previous == "no"
-	case "here", "this", "these":
-		return adjacent && (previous == "nothing" || previous == "of" && i > 1 && words[i-2] == "none")
-	case "fail", "fails", "failed", "unable":
-		return words[i+1] == "to"
-	case "partially", "partly":
-		return adjacent
-	case "partial":
-		return adjacent && words[i+1] == "fix"
-	default:
-		return among(denials, word) || strings.HasSuffix(word, "n't")
-	}
-}
-
-// clauseWords returns the words of the clause that text ends with, in lower case and without emphasis.
-func clauseWords(text string) []string {
-	text = text[max(0, len(text)-200):]
-	// A line break continues a sentence only if it looks wrapped: no blank line, list mark or capital follows it.
-	lines := strings.Split(text, "\n")
-	first := len(lines) - 1
-	for first > 0 && startsLower(lines[first]) && strings.TrimSpace(lines[first-1]) != "" {
-		first--
-	}
-	text = strings.NewReplacer("’", "'", "*", "", "_", "", "auto-", "", "--", ".", " - ", ".",
-		"(yet)", "", ", yet,", "", ", by itself,", "", ", on its own,", "").Replace(strings.ToLower(strings.Join(lines[first:], " ")))
-	earlier := strings.TrimRightFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsSpace(r) || r == '\'' || r == '-' })
-	return strings.Fields(text[len(earlier):])
-}
-
-func startsLower(line string) bool {
-	return strings.IndexFunc(strings.TrimSpace(line), unicode.IsLower) == 0
+// quotesCommit reports whether a message's subject is git's copy of another commit's. Its author did not write it,
+// and --autosquash finds the other commit by it.
+func quotesCommit(message string) bool {
+	return slices.ContainsFunc([]string{"fixup! ", "squash! ", "amend! ", `Revert "`, `Reapply "`}, func(mark string) bool {
+		return strings.HasPrefix(message, mark)
+	})
 }
 
 // listedAfter returns the issues that follow a reference as a list, which its keyword does not reach.
@@ -135,9 +73,7 @@ func listedAfter(text string, ref Reference) []slip {
 		}
 		list, rest = append(list, slip{issue, false, len(text) - len(next), insert}), next[size:]
 	}
-	rest = strings.TrimLeft(rest, " \t")
-	word := rest[:len(rest)-len(strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsLetter(r) || r == '\'' || r == '’' }))]
-	if among(verbs, strings.ReplaceAll(strings.ToLower(word), "’", "'")) || word == "'s" {
+	if list != nil && startsPredicate(rest) {
 		return list[:clause]
 	}
 	return list
@@ -192,7 +128,7 @@ func describeSlips(found []slip) string {
 	var sentences []string
 	if closed != nil {
 		sentences = append(sentences, "This text would close "+strings.Join(slices.Compact(closed), ", ")+
-			": GitHub acts on the keyword and ignores the words before it.")
+			": GitHub acts on the keyword and ignores the words around it.")
 	}
 	if open != nil {
 		sentences = append(sentences, "This text would leave "+strings.Join(open, ", ")+" open: GitHub needs a keyword before each issue.")

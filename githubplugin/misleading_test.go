@@ -33,7 +33,22 @@ var correctionTests = []struct{ text, want string }{
 	{"Tidy\n\nThe change does not\nfix #4 at all.", "Tidy\n\nThe change does not\nfix issue #4 at all."},
 	{"neither fixes #4 nor closes #5", "neither fixes issue #4 nor closes issue #5"},
 	{"Fixes #4 but does not fix #5, #6", "Fixes #4 but does not fix issue #5, #6"},
+	{"may not always fix #4", "may not always fix issue #4"},
+	{"does not permanently fix #4", "does not permanently fix issue #4"},
+	{"does not, however, fix #4", "does not, however, fix issue #4"},
+	{"must not auto close #4", "must not auto close issue #4"},
+	{"We have yet to fix #4", "We have yet to fix issue #4"},
+	{"Partially-fixes: #4", "Partially-fixes: issue #4"},
+	{"Does-not-close: #4", "Does-not-close: issue #4"},
+	{"A follow-up will fix #4", "A follow-up will fix issue #4"},
+	{"A separate pull request will close #4", "A separate pull request will close issue #4"},
+	{"Fixes #4 partially.", "Fixes issue #4 partially."},
+	{"Fixes #4 (partial)", "Fixes issue #4 (partial)"},
+	{"Resolves #4, only in part: the rest is hard", "Resolves issue #4, only in part: the rest is hard"},
+	{"squash! Closes #4, #5\n\nDoes not fix #6", "squash! Closes #4, #5\n\nDoes not fix issue #6"},
 
+	{"Fixes #4 and #5 across the app", "Fixes #4 and fixes #5 across the app"},
+	{"Fixes #4, #5 reported by Ann", "Fixes #4, fixes #5 reported by Ann"},
 	{"Closes #4, #5", "Closes #4, closes #5"},
 	{"Fixes #4 #5", "Fixes #4 fixes #5"},
 	{"Fixes: #4,#5", "Fixes: #4,fixes #5"},
@@ -84,6 +99,19 @@ var correctionTests = []struct{ text, want string }{
 	{"Fixes #4 and #5's typo", ""},
 	{"Fixes #4\n#5 has the rest", ""},
 	{"Fixes #4, #333fff was too dark", ""},
+	{"Fixes #4, #5 adds the rest", ""},
+	{"Fixes #4, #5 introduced it", ""},
+	{"Fix #4, #5 broke sorting", ""},
+	{"Fix #4 partially loaded images", ""},
+	{"Fixes #4\nPartially.", ""},
+	{"Not merely fixes #4", ""},
+	{"Do not reply to fix #4", ""},
+	{"This will fix #4", ""},
+	{"Using a separate thread will fix #4", ""},
+	{"This follow-up will fix #4", ""},
+	{"Add a not-found-fix #4", ""},
+	{"fixup! Closes #4, #5", ""},
+	{"Revert \"Closes #4, #5\"\n\nIt was slow.", ""},
 }
 
 func TestCorrections(t *testing.T) {
@@ -100,7 +128,7 @@ func TestOnlyChangedLinesAreShown(t *testing.T) {
 	if got, want := correctedLines(text, found), "It does not fix issue #3.\nCloses #4, closes #5"; got != want {
 		t.Errorf("lines are %q, want %q", got, want)
 	}
-	want := "This text would close #3: GitHub acts on the keyword and ignores the words before it. " +
+	want := "This text would close #3: GitHub acts on the keyword and ignores the words around it. " +
 		"This text would leave #5 open: GitHub needs a keyword before each issue."
 	if got := describeSlips(found); got != want {
 		t.Errorf("description is %q, want %q", got, want)

@@ -97,13 +97,19 @@ func (m *masker) inline() {
 		m.span(len(ticks), ticks, m.endOfParagraph())
 	case strings.HasPrefix(rest, "<!--"):
 		m.span(len("<!"), "-->", len(m.text))
-	case strings.HasPrefix(rest, "<code>"):
+	case opensTag(rest, "<code"):
 		m.span(len("<code>"), "</code>", len(m.text))
-	case strings.HasPrefix(rest, "<pre>"):
+	case opensTag(rest, "<pre"):
 		m.span(len("<pre>"), "</pre>", len(m.text))
 	default:
 		m.at++
 	}
+}
+
+// opensTag reports whether text starts with an HTML tag, with or without attributes.
+func opensTag(text, tag string) bool {
+	rest, ok := strings.CutPrefix(text, tag)
+	return ok && (strings.HasPrefix(rest, ">") || strings.HasPrefix(rest, " "))
 }
 
 // span hides from an opening mark to its closing one. Without one before limit, the opening mark is plain text.
