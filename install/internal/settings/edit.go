@@ -63,9 +63,12 @@ func (c *container) remove(i int) {
 	}
 	*next = append(hujson.Extra(kept), *next...)
 	// hujson writes a trailing comma if the last value has a non-nil AfterExtra.
-	if i > 0 && i == len(c.items)-1 && c.items[i].Value.AfterExtra == nil {
-		previous := &c.items[i-1].Value
-		c.end, previous.AfterExtra = slices.Concat(previous.AfterExtra, c.end), nil
+	if i > 0 && i == len(c.items)-1 {
+		if previous := &c.items[i-1].Value; c.items[i].Value.AfterExtra == nil {
+			c.end, previous.AfterExtra = slices.Concat(previous.AfterExtra, c.end), nil
+		} else {
+			previous.AfterExtra = append(hujson.Extra{}, previous.AfterExtra...)
+		}
 	}
 	c.items = slices.Delete(c.items, i, i+1)
 }
