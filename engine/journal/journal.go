@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 	"time"
 
@@ -77,17 +78,17 @@ func (l Log) Append(records ...Record) error {
 			return err
 		}
 	}
-	if err := l.write(lines.Bytes()); err != nil {
+	path, err := l.path()
+	if err == nil {
+		err = l.writeSpare(lines.Bytes(), write(path, lines.Bytes()))
+	}
+	if err != nil {
 		return fmt.Errorf("cannot write the %s log: %w", l, err)
 	}
 	return nil
 }
 
-func (l Log) write(lines []byte) error {
-	path, err := l.path()
-	if err != nil {
-		return err
-	}
+func write(path string, lines []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
@@ -162,7 +163,8 @@ func (l Log) read(needle []byte) ([]Record, error) {
 	}
 	defer lock(path, syscall.LOCK_SH)()
 	var records []Record
-	for _, name := range []string{path + ".1", path} {
+	spare := l.sparePath(false)
+	for _, name := range []string{path + ".1", path, spare} {
 		data, err := os.ReadFile(name)
 		if err != nil && !config.Absent(err) {
 			return nil, fmt.Errorf("cannot read the %s log: %w", l, err)
@@ -173,6 +175,9 @@ func (l Log) read(needle []byte) ([]Record, error) {
 				records = append(records, r)
 			}
 		}
+	}
+	if spare != "" {
+		slices.SortStableFunc(records, func(a, b Record) int { return a.Time.Compare(b.Time) })
 	}
 	return records, nil
 }
