@@ -155,7 +155,7 @@ func (f *File) Remove(owned func(command string) bool, undo Undo, madeFile bool)
 		}
 		emptied := before > 0 && len(c.items) == 0
 		inside, existed := undo[path]
-		if emptied && existed && !hasComment(c.end) {
+		if emptied && existed && strings.TrimSpace(string(c.end)) == strings.TrimSpace(inside) {
 			c.end = hujson.Extra(inside)
 		}
 		c.close()
