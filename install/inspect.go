@@ -53,6 +53,25 @@ func AgentGap(a agent.Agent, root string) *Gap {
 	return switchedOff(a, binary, root)
 }
 
+// Friction says how the wiring gets in the way of the user's other settings for an agent. It returns nil if it does not.
+func Friction(a agent.Agent) *Gap {
+	var allowed []string
+	data, _ := os.ReadFile(a.File()) // AgentGap reports a file that cannot be read
+	if file, err := settings.Parse(data); err == nil && a.HooksOff {
+		for _, list := range []string{"allowed", "core"} {
+			var tools []string
+			_ = settings.Decode(file, &tools, "tools", list) // a list of another shape allows nothing
+			allowed = append(allowed, tools...)
+		}
+	}
+	const export = "run_shell_command(export)"
+	if slices.Contains(allowed, export) || !slices.ContainsFunc(allowed, func(tool string) bool { return strings.HasPrefix(tool, "run_shell_command(") }) {
+		return nil
+	}
+	return &Gap{"steer puts an `export` line before commands that may commit or push, and your list of allowed commands lacks it",
+		`add "` + export + `" to that list in ` + a.File()}
+}
+
 // switchedOff looks for the settings with which Claude Code and Gemini CLI ignore hooks. The nearest one counts.
 func switchedOff(a agent.Agent, binary, root string) *Gap {
 	paths := []string{a.File()}

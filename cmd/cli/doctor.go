@@ -82,11 +82,12 @@ func (a *app) diagnose() []finding {
 
 	findings := []finding{repositoryFinding(r, err), configFinding(e), found("binary", short(binary), install.BinaryGap())}
 	if installed {
-		for _, hook := range install.HookNames(neededHooks(e)) {
+		hooks := install.HookNames(neededHooks(e))
+		for _, hook := range hooks {
 			findings = append(findings, found("git "+hook, stopped, install.TryGitHook(r, hook, canaryVar)))
 		}
 		// A gap that this work tree shares is in the rows above.
-		for _, gap := range install.HookGaps(r, install.HookNames(neededHooks(e))) {
+		for _, gap := range install.HookGaps(r, hooks) {
 			if problem, fix, _ := strings.Cut(gap, "; "); !strings.HasPrefix(gap, "in "+r.WorkTree+" git ") {
 				findings = append(findings, finding{"work tree", stateGap, problem, fix})
 			}
@@ -104,6 +105,9 @@ func (a *app) diagnose() []finding {
 			gap = install.TryAgent(one)
 		}
 		findings = append(findings, found(one.Title, stopped, gap))
+		if friction := install.Friction(one); friction != nil {
+			findings = append(findings, finding{one.Title + " permissions", stateWarning, friction.Problem, friction.Fix})
+		}
 	}
 	if state, fix := scripts.JudgeStatus(e); fix != "" {
 		findings = append(findings, finding{"model judge", stateGap, state, fix})

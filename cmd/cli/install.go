@@ -135,6 +135,9 @@ func (a *app) wire(agents []agent.Agent, global bool, root string, report *insta
 		} else {
 			rows = append(rows, []string{one.Title, "wired in " + short(one.File()) + ", from its next start"})
 		}
+		if friction := install.Friction(one); friction != nil {
+			a.warn(one.Title + ": " + friction.Problem + "; " + friction.Fix)
+		}
 	}
 	rows = append(rows, []string{"shim", short(report.ShimDir) + "; start any other agent with `steer exec -- AGENT`"})
 	guarded := short(root)

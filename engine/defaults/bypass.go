@@ -15,8 +15,8 @@ func bypassesHooks(a *engine.Action) engine.Truth {
 	if a.Kind != engine.Exec {
 		return engine.TruthOf(changesGuard(a, a.Facts["path"]))
 	}
-	// Steer sets the last two itself, to tell its later checks what is logged or proven.
-	forged := slices.ContainsFunc([]string{engine.SkipVar, "STEER_LOGGED", "STEER_PROVEN"}, func(name string) bool {
+	// Steer sets all but the first itself, to tell its later checks what is logged or proven.
+	forged := slices.ContainsFunc([]string{engine.SkipVar, "STEER_LOGGED", "STEER_WARNED", "STEER_PROVEN"}, func(name string) bool {
 		value := a.Command.Getenv(name)
 		return value != "" && value != a.Check.Getenv(name)
 	})
