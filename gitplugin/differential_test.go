@@ -51,12 +51,12 @@ var (
 func TestPredictionsMatchGit(t *testing.T) {
 	home := t.TempDir()
 	t.Chdir(home)
-	for name, value := range map[string]string{
-		"HOME": home, "XDG_CONFIG_HOME": "", "XDG_DATA_HOME": "", "XDG_STATE_HOME": "", "XDG_CACHE_HOME": "", "GIT_CONFIG_NOSYSTEM": "1",
-		"GIT_AUTHOR_NAME": "Test", "GIT_AUTHOR_EMAIL": "t@example.invalid", "GIT_COMMITTER_NAME": "Test", "GIT_COMMITTER_EMAIL": "t@example.invalid",
-	} {
-		t.Setenv(name, value)
+	t.Setenv("HOME", home)
+	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+	for _, name := range []string{"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"} {
+		t.Setenv(name, "")
 	}
+	run(t, home, "git config --global user.name Test && git config --global user.email test@example.invalid")
 	compared, vague := 0, 0
 	for seed := range *seeds {
 		root := t.TempDir()
@@ -120,7 +120,7 @@ func predict(dir, script, fact string) []string {
 	plugin.Rules = nil
 	var values []string
 	engine.Open([]engine.Plugin{plugin}).Script(script, engine.Request{
-		Layer: engine.AgentLayer, Dir: dir, Env: os.Environ(),
+		Layer: engine.AgentLayer, Dir: dir, Env: environ(),
 		Trace: func(step engine.Step) {
 			if a := step.Action; a.Facts[fact] != "" && a.Command.Line > strings.Count(script, "\n") {
 				values = append(values, a.Facts[fact])
@@ -150,10 +150,15 @@ func destinations(porcelain string) []string {
 func run(t *testing.T, dir, script string) string {
 	t.Helper()
 	cmd := exec.Command("sh", "-c", script)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, environ()
 	out, err := cmd.Output()
 	if err != nil {
 		t.Fatalf("%s: %v", script, err)
 	}
 	return string(out)
+}
+
+// environ leaves out variables such as GIT_DIR, which would point the scripts at a real repository.
+func environ() []string {
+	return []string{"HOME=" + os.Getenv("HOME"), "PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1"}
 }
