@@ -1,6 +1,7 @@
 package gitplugin
 
 import (
+	"cmp"
 	"os/exec"
 	"slices"
 	"strings"
@@ -31,16 +32,16 @@ func (v *view) runAlias(name string) {
 		if len(rest) > 0 {
 			script += ` "$@"`
 		}
-		n := shell.Nested{Script: script, Args: append([]string{name}, rest...), Dir: v.root, Tail: true}
+		n := shell.Nested{Script: script, Args: append([]string{name}, rest...), Dir: cmp.Or(v.root, v.dir), Tail: true}
 		var passed []string
 		for _, s := range v.passedSettings() {
 			passed = append(passed, "'"+s.key+"="+s.value+"'")
 		}
-		if n.Dir == "" {
-			n.Dir = v.dir
-		}
 		if passed != nil {
 			n.Env = []string{"GIT_CONFIG_PARAMETERS=" + strings.Join(passed, " ")}
+		}
+		if globalFlags(v.line).Has("git-dir") {
+			n.Env = append(n.Env, "GIT_DIR="+cmp.Or(v.tree, shell.Unknown))
 		}
 		v.cmd.Run(n)
 		return

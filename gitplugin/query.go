@@ -14,7 +14,9 @@ func (v *view) trackQuery() {
 	if !v.line.Is("rev-parse") || !v.cmd.Captured() {
 		return
 	}
-	if answer := v.revParse(); answer != "" {
+	if below, inside := strings.CutPrefix(v.realDir(), v.root); inside && v.line.Has("show-cdup") {
+		v.cmd.Print(strings.Repeat("../", strings.Count(below, "/")) + "\n")
+	} else if answer := v.revParse(); answer != "" {
 		v.cmd.Print(answer + "\n")
 	}
 }

@@ -120,7 +120,7 @@ var gitRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config.No
 		{Kind: config.Scalar, Key: "name", Text: "no-main-push"},
 		{Kind: config.Scalar, Key: "nooverride", Text: "false"},
 		{Kind: config.Scalar, Key: "on", Text: "git.push"},
-		{Kind: config.Scalar, Key: "reason", Text: "{{if not .Destination}}This push may reach a protected branch. Name the branch to push, as in `git push origin <branch>`.{{else if eq .Delete \"true\"}}{{.Destination}} is protected and must not be deleted. Leave it as it is.{{else}}{{.Destination}} is protected: do not push to it directly. Push a branch of your own with `git push origin HEAD:refs/heads/<branch>`, and have that reviewed and merged.{{end}}"},
+		{Kind: config.Scalar, Key: "reason", Text: "{{if not .Destination}}This push may reach a protected branch. Name what to push, as in `git push origin <branch>` or `git push origin refs/tags/<tag>`.{{else if eq .Delete \"true\"}}{{.Destination}} is protected and must not be deleted. Leave it as it is.{{else}}{{.Destination}} is protected: do not push to it directly. Push a branch of your own with `git push origin HEAD:refs/heads/<branch>`, and have that reviewed and merged.{{end}}"},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Scalar, Key: "protected", Text: "true"},
 		}},

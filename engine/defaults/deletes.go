@@ -50,8 +50,8 @@ func emptied(cmd *shell.Command) []string {
 	var words []string
 	if search := parseFind(cmd); search.deletes && !search.filtered {
 		words = search.roots
-	} else if cmd.Name == "rm" || cmd.Name == "grm" {
-		if line := rmSpec.Parse(cmd.Args[1:]); line.Has("recursive") {
+	} else if cmd.Name == "rm" || cmd.Name == "grm" || cmd.Name == "rimraf" {
+		if line := rmSpec.Parse(cmd.Args[1:]); line.Has("recursive") || cmd.Name == "rimraf" {
 			words = line.Operands
 		}
 	}

@@ -50,6 +50,7 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 		{Kind: config.List, Key: "command", Items: []*config.Node{
 			{Kind: config.Scalar, Text: "rm"},
 			{Kind: config.Scalar, Text: "grm"},
+			{Kind: config.Scalar, Text: "rimraf"},
 			{Kind: config.Scalar, Text: "find"},
 			{Kind: config.Scalar, Text: "gfind"},
 		}},
@@ -75,6 +76,7 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 		{Kind: config.List, Key: "command", Items: []*config.Node{
 			{Kind: config.Scalar, Text: "rm"},
 			{Kind: config.Scalar, Text: "grm"},
+			{Kind: config.Scalar, Text: "rimraf"},
 			{Kind: config.Scalar, Text: "find"},
 			{Kind: config.Scalar, Text: "gfind"},
 		}},

@@ -30,7 +30,7 @@ var tools = []tool{
 	{names: []string{"pnpm"}, flags: "F= filter= C= dir= reporter= loglevel= workspace-concurrency=", runs: []string{"", "run", "run-script"}},
 	{names: []string{"bun"}, flags: "cwd= F= filter= env-file=", watch: []string{"watch", "hot"}, runs: []string{"", "run"}},
 	{names: []string{"deno"}, flags: "cwd= c= config= f= filter=", watch: []string{"watch", "watch-hmr"}, serves: []string{"serve"}, runs: []string{"task"}},
-	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= mode= env= entry=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
+	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= config-name= mode= env= entry= o= output-path=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
 	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll", "watch-all"}},
 	{names: []string{"tsc"}, watch: []string{"watch", "w"}},
 	{names: []string{"nodemon", "webpack-dev-server"}, flags: "x= exec=", always: true},

@@ -27,8 +27,8 @@ rules:
     when: {protected: true}
     noOverride: false
     reason: >-
-      {{if not .Destination}}This push may reach a protected branch. Name the branch to push, as in
-      `git push origin <branch>`.{{else if eq .Delete "true"}}{{.Destination}} is protected and must not be deleted.
+      {{if not .Destination}}This push may reach a protected branch. Name what to push, as in
+      `git push origin <branch>` or `git push origin refs/tags/<tag>`.{{else if eq .Delete "true"}}{{.Destination}} is protected and must not be deleted.
       Leave it as it is.{{else}}{{.Destination}} is protected: do not push to it directly. Push a branch of your own
       with `git push origin HEAD:refs/heads/<branch>`, and have that reviewed and merged.{{end}}
     examples:

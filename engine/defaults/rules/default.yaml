@@ -21,7 +21,7 @@ rules:
       allow: [git reset --soft HEAD~1, git reset --keep HEAD~1]
 
   - name: no-rm-rf-slash
-    command: [rm, grm, find, gfind]
+    command: [rm, grm, rimraf, find, gfind]
     when: {deletes: root}
     noOverride: true
     reason: >-
@@ -32,7 +32,7 @@ rules:
       allow: [rm -rf /tmp/build, rm -rf ./dist]
 
   - name: no-rm-rf-home
-    command: [rm, grm, find, gfind]
+    command: [rm, grm, rimraf, find, gfind]
     when: {deletes: home}
     noOverride: true
     reason: This deletes the home directory. Name the exact directory to remove, and check that no `~` stands alone.
