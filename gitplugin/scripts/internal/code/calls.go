@@ -3,7 +3,6 @@ package code
 import (
 	"maps"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/steer/steer/engine/shell"
@@ -29,8 +28,10 @@ var starters = []starter{
 	{JavaScript, "child_process.", " exec execSync ", 0, 1},
 	{JavaScript, "child_process.", " execFile execFileSync spawn spawnSync ", 0, 2},
 	{JavaScript, "", " shelljs.exec Bun.spawn Bun.spawnSync execa.execaCommand execa.execaCommandSync ", 0, 1},
-	{JavaScript, "", " execa execa.execa execa.execaSync cross-spawn cross-spawn.sync ", 0, 2},
+	{JavaScript, "", " execa execa.execa execa.execaSync cross-spawn cross-spawn.sync Deno.Command ", 0, 2},
 	{Perl, "", " system exec readpipe CORE.system CORE.exec ", 0, 0},
+	{Perl, "", " open2 IPC.Open2.open2 ", 2, 0},
+	{Perl, "", " open3 IPC.Open3.open3 ", 3, 0},
 	{Ruby, "", " system exec spawn Kernel.system Kernel.exec Kernel.spawn Process.spawn Process.exec PTY.spawn ", 0, 0},
 	{Ruby, "Open3.", " capture2 capture2e capture3 popen2 popen2e popen3 ", 0, 0},
 	{Ruby, "", " IO.popen ", 0, 1},
@@ -45,7 +46,7 @@ const (
 	gitLibraries = " git pygit2 dulwich sh plumbum simple-git isomorphic-git nodegit rugged "
 	// These give their argument back, as far as starting a process goes.
 	transparent = " str String Path pathlib.Path shlex.split Shellwords.split os.fspath os.path.abspath os.path.realpath " +
-		"realpath list tuple promisify util.promisify textwrap.dedent "
+		"realpath list tuple promisify util.promisify textwrap.dedent shutil.which "
 )
 
 func (m *machine) starter(name string) *starter {
@@ -102,7 +103,7 @@ func (r *reader) spawn(s *starter, name string, line int, args value) {
 	maps.Copy(options, args.named)
 	var command []value
 	for _, arg := range args.items {
-		if arg.shape == object {
+		if arg.shape == object && len(command) >= s.skip {
 			maps.Copy(options, arg.named)
 		} else {
 			command = append(command, arg)
@@ -117,22 +118,16 @@ func (r *reader) spawn(s *starter, name string, line int, args value) {
 			dir = shell.Resolve(dir, option.text)
 		}
 	}
-	if given, ok := options["args"]; ok && len(command) == 0 {
-		command = []value{given}
+	if given, ok := options["args"]; ok {
+		command = append(command, given)
 	}
 	if command = command[min(s.skip, len(command)):]; s.take > 0 {
 		command = command[:min(s.take, len(command))]
 	}
-	if len(command) == 0 {
-		return
+	if texts := words(command...); len(texts) == 1 && shell.IsShell(path.Base(texts[0])) && options["input"].text != "" {
+		command = []value{options["input"]}
 	}
-	if command[0].shape != anyOf {
-		r.start(line, dir, command...)
-		return
-	}
-	for _, item := range command[0].items {
-		r.start(line, dir, slices.Concat([]value{item}, command[1:])...)
-	}
+	r.start(line, dir, command...)
 }
 
 // start records a process. One string alone is a script.
@@ -198,6 +193,16 @@ func (m *machine) builtin(name string, args value) value {
 		return format(first.text, listOf(args.items[1:]...))
 	case listed(" shlex.quote escapeshellarg ", name):
 		return stringOf("'" + strings.ReplaceAll(first.text, "'", `'\''`) + "'")
+	case listed(" Object.entries Object.values ", name):
+		return method(first, strings.TrimPrefix(name, "Object."), args)
+	case name == "enumerate" && first.shape == list && len(first.items) <= maxRounds:
+		var pairs []value
+		for _, item := range first.items {
+			pairs = append(pairs, listOf(unknown(), item))
+		}
+		return listOf(pairs...)
+	case name == "dict" && len(args.items) == 0:
+		return objectOf(args)
 	case name == "array":
 		return args
 	}
@@ -215,6 +220,10 @@ func method(v value, name string, args value) value {
 		return stringOf(strings.Join(words(v), first.text))
 	case name == "join" && first.shape == list:
 		return stringOf(strings.Join(words(first), v.text))
+	case listed(" items entries ", name) && v.shape == object:
+		return v.pairs()
+	case name == "values":
+		return v.values()
 	case name == "concat":
 		return v.plus(first)
 	case name == "format":

@@ -68,6 +68,18 @@ var cases = map[Language][]scanCase{
 		{"b = 'main'\nfor b in branches:\n  os.system('git push origin ' + b)", "git push origin ?"},
 		{"for c in ['git add .', 'git push']:\n  os.system(c)", "git add .; git push"},
 		{`[os.system(c) for c in ("git add .", "git push")]`, "git add .; git push"},
+		{"for b in ('a', 'b'):\n  subprocess.run(['git', 'push', b])\nos.system('git gc')", "[git,push,a]; [git,push,b]; git gc"},
+		{"for a in [['add', '.'], ['push']]: subprocess.run(['git', *a])", "[git,add,.]; [git,push]"},
+		{"for n, (why, c) in enumerate([('a', 'git add .'), ('b', 'git push')]):\n  os.system(c)", "git add .; git push"},
+		{"steps = {'z': 'git add .', 'a': 'git push'}\nfor why, c in steps.items():\n  os.system(c)", "git add .; git push"},
+		{"for step in [('a', 'git add .'), ('b', 'git push')]:\n  os.system(step[1])", "git add .; git push"},
+		{"cmd = ['git']\nfor w in ['push', 'origin']:\n  cmd.append(w)\nsubprocess.run(cmd)", "[git,push,origin]"},
+		{`remote, b = "origin", "dev"; subprocess.run(["git", "push", remote, b])`, "[git,push,origin,dev]"},
+		{"b = 'main'\nb, rest = pick()\nos.system('git push origin ' + b)", "git push origin ?"},
+		{"b = 'dev'\nlog(\n  b, end=''\n)\nos.system('git push origin ' + b)", "git push origin dev"},
+		{`o = dict(cwd="x"); subprocess.run(["git", "push"], **{**o, "check": True})`, "[git,push] @/app/x"},
+		{`import shutil; subprocess.run([shutil.which("git"), "push"])`, "[git,push]"},
+		{`subprocess.run(["sh"], input="git push", text=True)`, "git push"},
 		{"def sh(cmd, cwd=None):\n  subprocess.run(cmd, shell=True, cwd=cwd)\nsh('git add .')\nsh('git push', cwd='x')", "git add .; git push @/app/x"},
 		{"def git(*args, **kw):\n  return subprocess.run(['git', *args], **kw)\ngit('push', 'origin', cwd='x')", "[git,push,origin] @/app/x"},
 		{"def run(c):\n  subprocess.run(c)\ndef main() -> None:\n  run(['git', 'push'])\nif __name__ == '__main__':\n  main()", "[git,push]"},
@@ -108,6 +120,14 @@ var cases = map[Language][]scanCase{
 		{`(async () => { try { execSync("git push") } catch (e) {} })()`, "git push"},
 		{`for (const c of ["git add .", "git push"]) execSync(c)`, "git add .; git push"},
 		{`["git add .", "git push"].forEach((c) => execSync(c))`, "git add .; git push"},
+		{`for (const [why, c] of Object.entries({z: "git add .", a: "git push"})) { execSync(c) }`, "git add .; git push"},
+		{`[{c: "git add ."}, {c: "git push"}].forEach(({c}, i) => { execSync(c) })`, "git add .; git push"},
+		{`const sh = c => execSync("git " + c); ["add .", "push"].forEach(sh)`, "git add .; git push"},
+		{`const c = "git push"; for (const c in ["git add ."]) execSync(c)`, "?"},
+		{`for (let i = 0; i < 1; i++) execSync("git push")`, "git push"},
+		{`const [c, ...a] = "git push origin".split(" "); child_process.spawnSync(c, a)`, "[git,push,origin]"},
+		{`const o = {cwd: "x"}; execSync("git push", {...o, stdio: "inherit"})`, "git push @/app/x"},
+		{`new Deno.Command("git", {args: ["push"], cwd: "x"}).outputSync()`, "[git,push] @/app/x"},
 		{"import {$} from 'zx'\nawait $`git push`", "git push"},
 		{`const quote = /['"]/; execSync("git push")`, "git push"},
 		{`const half = n / 2; execSync("git push"); m / 2`, "git push"},
@@ -131,6 +151,8 @@ var cases = map[Language][]scanCase{
 		{`system("git push origin $ARGV[0]")`, "git push origin ?"},
 		{`my @c = ("git"); push @c, "push"; system(@c); system("@c")`, "[git,push]; git push"},
 		{`open(my $f, "-|", "git", "push"); open F, "git add . |";`, "[git,push]; git add ."},
+		{`for my $c ("add .", "push") { system "git $c" }`, "git add .; git push"},
+		{`use IPC::Open3; waitpid open3(undef, undef, undef, "git", "push"), 0`, "[git,push]"},
 		{`chdir "x"; system "git " . "push"`, "git push @/app/x"},
 		{`sub run { my ($c) = @_; system($c) } run("git push");`, "git push"},
 		{`sub git { system("git", @_) } git "push";`, "[git,push]"},
@@ -156,6 +178,8 @@ var cases = map[Language][]scanCase{
 		{"def sh(c)\n  system(c)\nend\nsh 'git push'", "git push"},
 		{"def go\n  `git push`\nend\ngo", "git push"},
 		{`["git add .", "git push"].each { |c| system c }`, "git add .; git push"},
+		{"{a: 'add .', b: 'push'}.each do |why, c|\n  system \"git #{c}\"\nend", "git add .; git push"},
+		{"for c in %w[fetch push]\n  system 'git', c\nend", "[git,fetch]; [git,push]"},
 		{"def one = 1\nx = [?/, ?']\nr = /\n  '\n/x\nsystem %(git push)", "git push"},
 		{"system <<~SH\n  git push\nSH\n", "  git push\n"},
 
@@ -172,6 +196,7 @@ var cases = map[Language][]scanCase{
 		{`<?php $b = 'dev'; \passthru("git push origin {$b} " . escapeshellarg($b));`, "git push origin dev 'dev'"},
 		{`<?php proc_open(['git', 'push'], [], $pipes, 'x');`, "[git,push] @/app/x"},
 		{`<?php function sh(string $c): void { system($c); } sh("git push");`, "git push"},
+		{`<?php foreach (['a' => 'add .', 'b' => 'push'] as $why => $c) { system("git $c"); }`, "git add .; git push"},
 		{"<?php system(<<<SH\ngit push\nSH);", "git push\n"},
 
 		{"Run `git push` <?php // system('git push');\n# `git push`\n?> `git push`", ""},
@@ -212,6 +237,16 @@ func TestHostileTextIsCutShort(t *testing.T) {
 	} {
 		if !Scan(Source{Language: Python, Text: text, Dir: "/app"}).Cut {
 			t.Errorf("%s: the scan was not cut", name)
+		}
+	}
+}
+
+func TestLongLoopsLeaveRoomForWhatFollows(t *testing.T) {
+	text := "l = [" + strings.Repeat("'x',", maxRounds) + "]\nfor a in l:\n for b in l:\n  for c in l:\n   %s\nos.system('git push')"
+	for _, body := range []string{"print(c)", "os.system(c)"} {
+		result := Scan(Source{Language: Python, Text: fmt.Sprintf(text, body), Dir: "/app"})
+		if result.Cut || !strings.HasSuffix(describe(result), "git push") {
+			t.Errorf("%s: the last call was not reached (cut: %v)", body, result.Cut)
 		}
 	}
 }

@@ -175,7 +175,7 @@ func (m *machine) invoke(f *function, args value) {
 		case named:
 			v = given
 		case options:
-			v = objectOf(args.named)
+			v = objectOf(args)
 		case rest:
 			v, n = listOf(args.items[min(n, len(args.items)):]...), len(args.items)
 		case n < len(args.items):

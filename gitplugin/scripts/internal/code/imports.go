@@ -2,7 +2,7 @@ package code
 
 import "strings"
 
-// bindMembers reads a list of a module's members, each perhaps followed by renames and the name it gets here.
+// bindMembers reads a list of the members of a module or an object, each perhaps followed by renames and the name it gets here.
 func (r *reader) bindMembers(module value, renames string) {
 	for ; r.more(); r.i++ {
 		if t := r.peek(0); t.is(" * ") {
@@ -11,9 +11,11 @@ func (r *reader) bindMembers(module value, renames string) {
 			if listed(renames, r.peek(1).text) {
 				r.i += 2
 			}
-			member := unknown()
+			member, found := module.named[t.text]
 			if module.shape == reference {
 				member = referenceTo(module.name + "." + t.text)
+			} else if !found {
+				member = unknown()
 			}
 			r.vars[r.peek(0).text] = member
 		}

@@ -30,13 +30,22 @@ func (r *reader) statement() value {
 	case next.is(" : ") && r.peek(2).kind == word && r.peek(3).is(" = ") && !t.says(keywords) && (t.first || r.peek(-1).says(" const let var ")):
 		r.i += 4 // past a type
 		r.vars[t.text] = r.assigned()
+	case next.is(" , ") && r.severalTargets() > 0:
+		names := r.part(r.i, r.severalTargets())
+		r.i = names.stop + 1
+		from := r.assigned()
+		for all := listOf(from); r.peek(0).is(" , ") && r.more(); from = all {
+			r.i++
+			all.items = append(all.items, r.assigned())
+		}
+		names.bindItems(from)
 	case next.is(" = "):
 		r.i += 2
 		r.vars[t.text] = r.assigned()
 	case next.is(" += .= << "):
 		r.i += 2
 		r.vars[t.text] = r.lookup(t.text).plus(r.assigned())
-	case next.is(" [ ") && r.at(next.end+1).is(" = "):
+	case next.is(" [ ") && r.at(next.end+1).is(" = ") && !t.says(keywords):
 		r.vars[t.text], r.i = unknown(), next.end+2
 	case r.vars[t.text].shape == list && next.is(" . ") && r.peek(2).says(" append push extend concat ") && r.peek(3).is(" ( "):
 		r.i += 3
@@ -79,6 +88,21 @@ func (r *reader) assigned() value {
 	return unknown()
 }
 
+// severalTargets returns where the "=" is if a statement such as `a, b = c` comes next, and otherwise 0.
+func (r *reader) severalTargets() int {
+	if r.Language != Python && r.Language != Ruby || r.bracketed() || !r.peek(0).first && !r.peek(-1).is(" ; : ") {
+		return 0
+	}
+	i := r.i
+	for (r.at(i).kind == word || r.at(i).is(" , * ")) && (i == r.i || !r.at(i).first) && r.spend(1) {
+		i++
+	}
+	if !r.at(i).is(" = ") {
+		return 0
+	}
+	return i
+}
+
 // destructure reads `{a, b: c} = module` and `(a, b) = list`.
 func (r *reader) destructure() {
 	byName := r.peek(0).is(" { ")
@@ -87,72 +111,8 @@ func (r *reader) destructure() {
 	from := r.assigned()
 	if byName {
 		names.bindMembers(from, " : ")
-		return
-	}
-	for n := 0; names.more(); names.i++ {
-		if t := names.peek(0); t.kind == word {
-			r.vars[t.text] = from.item(n)
-			if t.text[0] == '@' && from.shape == list {
-				r.vars[t.text] = listOf(from.items[min(n, len(from.items)):]...)
-			}
-			n++
-		}
-	}
-}
-
-// loop reads the head of a for loop. Over a list that is known, its one variable is each item in turn.
-func (r *reader) loop() {
-	r.i++
-	head := r
-	if r.peek(0).is(" ( ") && r.Language != Python {
-		head = r.enter()
-	}
-	var names []string
-	for ; head.more() && (head.peek(0).kind == word || head.peek(0).is(" , ")) && !head.peek(0).says(" in of as "); head.i++ {
-		if t := head.peek(0); t.kind == word && !t.says(keywords) {
-			names = append(names, t.text)
-		}
-	}
-	over := unknown()
-	switch t := head.peek(0); {
-	case t.says(" as ") && len(names) == 1:
-		over, names = r.lookup(names[0]), []string{head.peek(1).text}
-	case t.says(" in of "):
-		head.i++
-		over = head.expression()
-	case t.is(" ( "):
-		over = flat(head.enter().items(false))
-	}
-	for _, name := range names {
-		if r.vars[name] = unknown(); len(names) == 1 {
-			r.vars[name] = over.each()
-		}
-	}
-	if head != r {
-		head.run()
-	}
-}
-
-// comprehension reads ahead for a Python loop whose body comes first.
-func (r *reader) comprehension() {
-	for i := r.i; i < r.stop && r.spend(1); i = max(i, r.at(i).end) + 1 {
-		if r.at(i).says(" for ") {
-			r.part(i, r.stop).loop()
-			return
-		}
-	}
-}
-
-// iterate binds the parameter of the function or block that comes next, as in forEach(c => ...) and each { |c| ... }.
-func (r *reader) iterate(over value) {
-	ahead := 0
-	for ahead < 4 && (r.peek(ahead).is(" ( { | ") || r.peek(ahead).says(" do async function ")) {
-		ahead++
-	}
-	if t := r.peek(ahead); r.functions[t.text] != nil && r.peek(ahead+1).is(" ) ") {
-		r.invoke(r.functions[t.text], listOf(over.each()))
-	} else if t.kind == word && ahead > 0 && r.peek(ahead+1).is(" => ) | , ") {
-		r.vars[t.text] = over.each()
+	} else {
+		names.bindItems(from)
 	}
 }
 
@@ -178,7 +138,7 @@ func (r *reader) lookup(name string) value {
 	case r.File != "" && listed(" __dirname __dir__ __DIR__ ", name):
 		return stringOf(path.Dir(r.File))
 	case listed(" undefined None nil null ", name):
-		return objectOf(nil)
+		return objectOf(value{})
 	case listed(" Git Rugged ", name):
 		r.Opaque = true
 	}
@@ -194,7 +154,7 @@ func (r *reader) member(v value, name string) value {
 		return field
 	}
 	if listed(" forEach each map ", name) {
-		r.iterate(v)
+		r.iterate(v.pairs())
 	}
 	if v.shape == reference && len(v.name) < 200 {
 		full := v.name + "." + name

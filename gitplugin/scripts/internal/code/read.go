@@ -2,6 +2,7 @@ package code
 
 import (
 	"cmp"
+	"strconv"
 	"strings"
 
 	"github.com/steer/steer/engine/shell"
@@ -88,12 +89,14 @@ func (r *reader) items(bare bool) value {
 		}
 		switch {
 		case key != "":
-			if all.named == nil {
-				all.named = map[string]value{}
+			all.set(key, v)
+		case spread && v.shape == object, options && r.inObject():
+			for _, name := range v.keys {
+				all.set(name, v.named[name])
 			}
-			all.named[key] = v
+			r.spend(len(v.keys))
 		case options:
-			all.items = append(all.items, objectOf(v.named))
+			all.items = append(all.items, objectOf(v))
 		case len(all.items) > maxItems:
 		case spread:
 			all.items = append(all.items, v.spread()...)
@@ -210,7 +213,7 @@ func (r *reader) primary() value {
 	case t.is(" [ "):
 		return r.enter().items(false)
 	case t.is(" { "):
-		return objectOf(r.enter().items(false).named)
+		return objectOf(r.enter().items(false))
 	case t.kind == word:
 		r.i++
 		return r.lookup(t.text)
@@ -267,6 +270,9 @@ func (r *reader) index(v, by value) value {
 	}
 	if field, ok := v.named[by.text]; ok {
 		return field
+	}
+	if n, err := strconv.Atoi(by.text); err == nil && r.Language != Perl {
+		return v.item(n)
 	}
 	return unknown()
 }

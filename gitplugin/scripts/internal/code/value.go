@@ -13,6 +13,7 @@ type value struct {
 	shape shape
 	items []value
 	named map[string]value // keyword arguments, or an object's fields
+	keys  []string         // of named, in order
 	name  string           // of a reference: the module or function, such as "os.system"
 }
 
@@ -21,7 +22,6 @@ type shape uint8
 const (
 	scalar shape = iota
 	list
-	anyOf // a loop variable, which is each of items in turn
 	object
 	reference
 )
@@ -50,26 +50,54 @@ func wordsOf(text string) value {
 	return listOf(items...)
 }
 
-func objectOf(named map[string]value) value {
-	return value{text: shell.Unknown, shape: object, named: named}
+// objectOf returns the named part of v.
+func objectOf(v value) value {
+	return value{text: shell.Unknown, shape: object, named: v.named, keys: v.keys}
 }
 
 func referenceTo(name string) value { return value{text: shell.Unknown, shape: reference, name: name} }
 
 // item returns one of items, or an unknown value.
 func (v value) item(i int) value {
-	if i < len(v.items) {
+	if i >= 0 && i < len(v.items) {
 		return v.items[i]
 	}
 	return unknown()
 }
 
-// each returns the variable of a loop over v.
-func (v value) each() value {
-	if v.shape != list {
-		return unknown()
+// set gives a name a value. A name keeps the place in which it first came.
+func (v *value) set(name string, to value) {
+	if v.named == nil {
+		v.named = map[string]value{}
 	}
-	return value{text: shell.Unknown, shape: anyOf, items: v.items}
+	if _, there := v.named[name]; !there {
+		v.keys = append(v.keys, name)
+	}
+	v.named[name] = to
+}
+
+// pairs returns an object's fields as a list of keys with their values, and any other value as it is.
+func (v value) pairs() value {
+	if len(v.keys) == 0 || len(v.keys) > maxRounds {
+		return v
+	}
+	var pairs []value
+	for _, key := range v.keys {
+		pairs = append(pairs, listOf(stringOf(key), v.named[key]))
+	}
+	return listOf(pairs...)
+}
+
+// values is pairs without the keys.
+func (v value) values() value {
+	if len(v.keys) == 0 || len(v.keys) > maxRounds {
+		return v
+	}
+	var values []value
+	for _, key := range v.keys {
+		values = append(values, v.named[key])
+	}
+	return listOf(values...)
 }
 
 // spread returns a list's items, and any other value alone.
