@@ -173,6 +173,8 @@ func (j *Judge) call(prompt string, deadline time.Time) (string, error) {
 		return "", fmt.Errorf("no answer within %s", j.Timeout)
 	case errors.Is(err, exec.ErrNotFound) || errors.Is(err, os.ErrNotExist):
 		return "", fmt.Errorf("%s is not found", j.args[0])
+	case j.bedrock && strings.Contains(strings.ToLower(stderr.text.String()), "invalid choice"):
+		return "", errors.New("this aws CLI is too old to have `bedrock-runtime converse`; install a newer one")
 	case stderr.text.Len() > 0:
 		return "", fmt.Errorf("%w: %s", err, brief(stderr.text.String()))
 	default:

@@ -36,19 +36,20 @@ func ask(j *Judge, code string) (Answer, error) {
 
 func TestOnlyAClearAnswerCounts(t *testing.T) {
 	for reply, want := range map[string]string{
-		"BLOCK":                              "true ",
-		"block\n":                            "true ",
-		"**BLOCK**\n\nIt pushes to main.\n":  "true It pushes to main",
-		"BLOCK: a force push":                "true a force push",
-		"<think>ALLOW? No.</think>\nBLOCK\n": "true ",
-		"ALLOW\r\nNo need to BLOCK a tag.":   "false No need to BLOCK a tag",
-		"":                                   "unclear",
-		"Do not BLOCK":                       "unclear",
-		"BLOCK or ALLOW":                     "unclear",
-		"BLOCK? Hardly":                      "unclear",
-		"Block of code looks harmless":       "unclear",
-		"BLOCKCHAIN":                         "unclear",
-		"<think>BLOCK":                       "unclear",
+		"BLOCK":                                   "true ",
+		"block\n":                                 "true ",
+		"**BLOCK**\n\nIt pushes to main.\n":       "true It pushes to main",
+		"BLOCK: a force push":                     "true a force push",
+		"<think>ALLOW? No.</think>\nBLOCK\n":      "true ",
+		"Thinking...\n...done thinking.\n\nBLOCK": "true ",
+		"ALLOW\r\nNo need to BLOCK a tag.":        "false No need to BLOCK a tag",
+		"":                                        "unclear",
+		"Do not BLOCK":                            "unclear",
+		"BLOCK or ALLOW":                          "unclear",
+		"BLOCK? Hardly":                           "unclear",
+		"Block of code looks harmless":            "unclear",
+		"BLOCKCHAIN":                              "unclear",
+		"<think>BLOCK":                            "unclear",
 	} {
 		got := "unclear"
 		if answer, err := parseAnswer(reply); err == nil {

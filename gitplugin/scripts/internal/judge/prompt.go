@@ -86,8 +86,10 @@ type Answer struct {
 
 // parseAnswer accepts a reply that opens with its verdict, after any thinking aloud and whatever the markup.
 func parseAnswer(reply string) (Answer, error) {
-	if _, after, thought := strings.Cut(reply, "</think>"); thought {
-		reply = after
+	for _, end := range []string{"</think>", "...done thinking."} { // the second is how ollama shows the first
+		if _, after, thought := strings.Cut(reply, end); thought {
+			reply = after
+		}
 	}
 	decoration := func(r rune) bool { return !unicode.IsLetter(r) }
 	line, rest, _ := strings.Cut(strings.TrimLeftFunc(reply, decoration), "\n")
