@@ -39,8 +39,11 @@ func (s *script) load() bool {
 	}
 	text := read(maxFile + 1)
 	if text == shell.Unknown {
-		if cmd.Stat(s.path) != shell.Absent {
-			s.note("is not read: it is no regular file, or what it will hold is not known")
+		switch {
+		case cmd.Changed(s.path):
+			s.note("is not read: this command changes it, and what it will hold is not known")
+		case cmd.Stat(s.path) != shell.Absent:
+			s.note("is not read: it is not a regular file that steer can open")
 		}
 		return false
 	}

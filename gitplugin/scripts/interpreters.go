@@ -17,15 +17,16 @@ type interpreter struct {
 	flags    string // those that take a value, and those named below
 	inline   string // flags whose value is code
 	query    string // flags with which it runs nothing
+	endings  string // that it tries on a name which is no file
 	style    argv.Style
 }
 
 var interpreters = []interpreter{
-	{names: "python pythonw pypy ipython", language: code.Python,
+	{names: "python pythonw pypy ipython", language: code.Python, endings: "/__main__.py .py",
 		flags: "c= m= W= X= check-hash-based-pycs= V|version h|help", inline: "c", query: "version help"},
-	{names: "node nodejs bun deno tsx ts-node zx", language: code.JavaScript, style: argv.Exact,
+	{names: "node nodejs bun deno tsx ts-node zx", language: code.JavaScript, style: argv.Exact, endings: ".js .ts /index.js /index.ts",
 		flags: "e|pe|eval= p|print r|require= import= loader|experimental-loader= input-type= env-file= C|conditions= title= " +
-			"config= tsconfig= P|project= c|check v|version h|help", inline: "eval", query: "check version help"},
+			"config= tsconfig= P|project= O|compiler-options= c|check v|version h|help", inline: "eval", query: "check version help"},
 	{names: "perl", language: code.Perl,
 		flags: "e|E= I= M? m? i? F? x? C? D? V? c v h", inline: "e", query: "c v h"},
 	{names: "ruby jruby", language: code.Ruby,
@@ -53,14 +54,20 @@ func scriptOf(cmd *shell.Command) *script {
 	case cmd.ScriptFile != "":
 		return fileScript(cmd, 0, cmd.ScriptFile, shellArguments(cmd))
 	case in != nil:
-		return in.script(cmd)
+		return in.script(cmd, cmd.Name, cmd.Args[1:])
 	case cmd.Wraps:
+	case runByPython(cmd):
+		return interpreterNamed("python").script(cmd, "python", cmd.Args)
 	case strings.Contains(cmd.Args[0], "/"):
 		return fileScript(cmd, unstated, cmd.Args[0], cmd.Args[1:])
-	case len(cmd.Wrappers) > 0 && strings.HasSuffix(cmd.Name, ".py"): // as in `uv run tool.py`
-		return fileScript(cmd, code.Python, cmd.Name, cmd.Args[1:])
 	}
 	return nil
+}
+
+// runByPython reports whether the command is what a tool hands to Python, as in `uv run tools/x.py` and `uv run -`.
+func runByPython(cmd *shell.Command) bool {
+	return len(cmd.Wrappers) > 0 && among("uv poetry pipenv pdm hatch rye pixi", cmd.Wrappers[len(cmd.Wrappers)-1]) &&
+		(cmd.Name == "-" || path.Ext(cmd.Name) == ".py")
 }
 
 func shellArguments(cmd *shell.Command) []string {
@@ -79,11 +86,11 @@ func fileScript(cmd *shell.Command, language code.Language, word string, args []
 	return &script{language: language, path: file, args: args, name: strings.TrimPrefix(file, cmd.Dir+"/")}
 }
 
-func (in *interpreter) script(cmd *shell.Command) *script {
+func (in *interpreter) script(cmd *shell.Command, name string, args []string) *script {
 	spec := argv.Spec{Flags: in.flags, Style: in.style, InOrder: true}
-	line := spec.Parse(cmd.Args[1:])
+	line := spec.Parse(args)
 	sub := ""
-	if (cmd.Name == "deno" || cmd.Name == "bun" || cmd.Name == "tsx") && among("run eval watch", line.Operand(0)) {
+	if among("deno bun tsx", name) && among("run eval watch", line.Operand(0)) {
 		sub, line = line.Operand(0), spec.Parse(line.Operands[1:])
 	}
 	// What follows Python's -c or -m is for the code.
@@ -91,7 +98,7 @@ func (in *interpreter) script(cmd *shell.Command) *script {
 		line.Flags = line.Flags[:i+1]
 	}
 	inline := func(text string, args []string) *script {
-		return &script{language: in.language, text: text, args: args, name: "the " + cmd.Name + " code"}
+		return &script{language: in.language, text: text, args: args, name: "the " + name + " code"}
 	}
 	first, rest := line.Operand(0), line.Operands[min(1, len(line.Operands)):]
 	switch module, _ := line.Value("m"); {
@@ -104,13 +111,13 @@ func (in *interpreter) script(cmd *shell.Command) *script {
 	case first != "" && (sub == "eval" || line.Has("print")):
 		return inline(first, rest)
 	case module != "" && in.language == code.Python:
-		return fileScript(cmd, in.language, strings.ReplaceAll(module, ".", "/")+".py", line.Operands)
+		return fileScript(cmd, in.language, in.entry(cmd, strings.ReplaceAll(module, ".", "/")), line.Operands)
 	case line.Has("file"):
 		file, _ := line.Value("file")
 		return fileScript(cmd, in.language, file, line.Operands)
 	case first != "" && first != "-" && first != "/dev/stdin":
-		if in.language == code.JavaScript && path.Ext(first) == "" && cmd.Stat(first) != shell.Regular {
-			first += ".js"
+		if cmd.Stat(first) != shell.Regular {
+			first = in.entry(cmd, first)
 		}
 		return fileScript(cmd, in.language, first, rest)
 	case cmd.StdinFile() != "":
@@ -120,6 +127,16 @@ func (in *interpreter) script(cmd *shell.Command) *script {
 		return inline(text, rest)
 	}
 	return nil
+}
+
+// entry returns the file that runs when the interpreter is given a directory, or a name without its ending.
+func (in *interpreter) entry(cmd *shell.Command, name string) string {
+	for ending := range strings.FieldsSeq(in.endings) {
+		if cmd.Stat(name+ending) == shell.Regular {
+			return name + ending
+		}
+	}
+	return name
 }
 
 // languageOf goes by a file's #! line. With none, a shell reads the file. It reports false for any other language.

@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // verbs are the git subcommands that rules judge through actions, and the setting that switches hooks off.
@@ -22,9 +24,25 @@ func (s *script) guardedVerbs() []string {
 	return all
 }
 
-// namesGuarded reports whether text names git together with a verb that some rule may be about.
+// namesGuarded reports whether text and the script's arguments name git together with a verb that some rule may be about.
+// An argument counts only as a whole word, so that a message or a path does not.
 func (s *script) namesGuarded(text string) bool {
-	return namesGit(text) && slices.ContainsFunc(s.guardedVerbs(), func(verb string) bool { return names(text, verb) })
+	named := func(word string) bool {
+		return names(text, word) || slices.ContainsFunc(s.args, func(arg string) bool {
+			return arg == word || strings.HasPrefix(arg, "git ") && names(arg, word)
+		})
+	}
+	return named("git") && slices.ContainsFunc(s.guardedVerbs(), named)
+}
+
+// withoutComments returns a shell script less its comments, or as it is if it does not parse.
+func withoutComments(text string) string {
+	var bare strings.Builder
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil || syntax.NewPrinter().Print(&bare, file) != nil {
+		return text
+	}
+	return bare.String()
 }
 
 func namesGit(text string) bool { return names(text, "git") }

@@ -52,7 +52,10 @@ func Tier(step engine.Step) int {
 	return 1
 }
 
-const notePrefix = "tier 2: "
+const (
+	notePrefix   = "tier 2: "
+	onlyComments = "names git with a guarded verb only in comments"
+)
 
 // script is code that a command runs.
 type script struct {
@@ -135,6 +138,10 @@ func (s *script) walkShell() {
 		s.giveUp(err.Error())
 		return
 	}
+	if !s.namesGuarded(withoutComments(n.Script)) {
+		s.note(onlyComments)
+		return
+	}
 	s.note("is read as a shell script")
 	s.run(n)
 }
@@ -145,11 +152,18 @@ func (s *script) walkCode() {
 		s.giveUp("it is too involved")
 	}
 	if !s.namesGuarded(found.Text) {
-		s.note("names git with a guarded verb only in comments")
+		s.note(onlyComments)
 		return
 	}
 	s.scratch = found.Scratch
-	s.note(fmt.Sprintf("is read, and calls in it that start a process: %d", len(found.Calls)))
+	switch n := len(found.Calls); n {
+	case 0:
+		s.note("is not seen to start any process")
+	case 1:
+		s.note("starts 1 process")
+	default:
+		s.note(fmt.Sprintf("starts %d processes", n))
+	}
 	for _, call := range found.Calls {
 		text := call.Script + strings.Join(call.Args, " ")
 		if !shell.Known(text) && namesGit(text) {
