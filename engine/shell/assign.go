@@ -33,7 +33,10 @@ func (e *evaluation) assignment(sc scope, node *syntax.Assign) assignment {
 		}
 	case node.Value != nil:
 		var ok bool
-		if a.value, ok = constant(node.Value); !ok {
+		if a.value, ok = constant(node.Value); ok {
+			break
+		}
+		if a.value, ok = e.quotedScalar(node.Value); !ok {
 			e.add(sc, node.Value)
 			a.value = e.single(expand.AssignValue, node.Value)
 		}
@@ -74,8 +77,8 @@ func (w *walker) declare(sc scope, s state, clause *syntax.DeclClause) flow {
 	e := &evaluation{w: w, state: s}
 	assignments := make([]assignment, len(clause.Args))
 	for i, node := range clause.Args {
-		if assignments[i] = e.assignment(sc, node); node.Value != nil && syntax.SplitBraces(&syntax.Word{Parts: node.Value.Parts}) {
-			assignments[i].value = Unknown // it is assigned once for each item
+		if assignments[i] = e.assignment(sc, node); node.Value != nil && mayHaveBraces(node.Value) {
+			assignments[i].value = Unknown // braces assign it once for each item
 		}
 	}
 	w.step(len(assignments) / 2)

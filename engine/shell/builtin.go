@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path"
 	"strconv"
 	"strings"
 
@@ -10,18 +11,23 @@ import (
 	"github.com/steer/steer/engine/argv"
 )
 
-// builtin walks the builtins that change the shell itself. It reports false for any other command.
+// builtins are those that change the shell itself.
+const builtins = " eval command builtin noglob nocorrect exec source . cd pushd popd exit return break continue read mapfile readarray " +
+	"getopts export declare typeset local readonly shift set unset alias unalias trap let printf "
+
+// builtin walks one of the builtins. It reports false if, with these arguments, it is like any program.
 func (w *walker) builtin(c *Command) (flow, bool) {
 	s, args := c.before, c.Args[1:]
 	switch c.Args[0] {
 	case "eval":
 		return w.eval(c), true
 	case "command", "builtin", "noglob", "nocorrect":
-		line := (&argv.Spec{InOrder: true}).Parse(args)
+		line := builtinLine(args)
 		if len(line.Operands) == 0 || line.Has("v", "V") {
 			return flow{}, false
 		}
-		return w.run(c.derive(c.sc.deeper(), s, line.Operands, c.Seq)), true
+		c.sc, c.Args, c.Name = c.sc.inner(), line.Operands, path.Base(line.Operands[0])
+		return w.run(c), true
 	case "exec":
 		line := (&argv.Spec{Flags: "a=", InOrder: true}).Parse(args)
 		if len(line.Operands) == 0 {
@@ -69,6 +75,14 @@ func (w *walker) builtin(c *Command) (flow, bool) {
 		return flow{}, false
 	}
 	return w.visit(c).end(Succeeds), true
+}
+
+// builtinLine parses the arguments of a builtin whose flags take no values.
+func builtinLine(args []string) argv.Line {
+	if len(args) > 0 && strings.HasPrefix(args[0], "-") {
+		return *(&argv.Spec{InOrder: true}).Parse(args)
+	}
+	return argv.Line{Operands: args}
 }
 
 func (w *walker) eval(c *Command) flow {

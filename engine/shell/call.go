@@ -104,8 +104,10 @@ func (w *walker) dispatch(sc scope, e *evaluation, written string, args []string
 
 // run reports a builtin or a program, and walks whatever that runs in turn.
 func (w *walker) run(c *Command) flow {
-	if end, ok := w.builtin(c); ok {
-		return end
+	if listed(builtins, c.Args[0]) {
+		if end, ok := w.builtin(c); ok {
+			return end
+		}
 	}
 	c.unwrap()
 	c.changeFiles()

@@ -4,15 +4,14 @@ import (
 	"cmp"
 	"path/filepath"
 	"strings"
-
-	"github.com/steer/steer/engine/argv"
 )
 
 // changeDir walks cd, pushd and popd.
 func (w *walker) changeDir(c *Command) flow {
 	s := w.visit(c)
-	line := (&argv.Spec{InOrder: true}).Parse(c.Args[1:])
+	line := builtinLine(c.Args[1:])
 	verb, target, stack := c.Args[0], line.Operand(0), splitArray(s.vars.get(dirsKey))
+	w.step(len(s.vars.get(dirsKey)) / 256)
 	if c.Captured() && !c.sc.zsh && (verb != "cd" || target == "-") {
 		s.out = w.appendOutput(s.out, Unknown)
 	}

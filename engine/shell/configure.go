@@ -18,7 +18,7 @@ func (w *walker) configure(c *Command) state {
 	case "let":
 		return w.forgetNames(s, strings.Join(args, " "))
 	}
-	line := (&argv.Spec{InOrder: true}).Parse(args)
+	line := builtinLine(args)
 	if name == "trap" {
 		return w.trap(s, line.Operands)
 	}
@@ -30,7 +30,7 @@ func (w *walker) configure(c *Command) state {
 		case name == "unalias":
 			s = s.mark(aliasKey+key, "")
 		case name == "unset":
-			s = w.unset(s, arg, line)
+			s = w.unset(s, arg, &line)
 		}
 	}
 	return s
@@ -51,7 +51,7 @@ func (w *walker) trap(s state, operands []string) state {
 
 func (w *walker) unset(s state, arg string, line *argv.Line) state {
 	name, _, element := strings.Cut(arg, "[")
-	if line.Has("f") || !line.Has("v") && !w.lookup(s, name).Set {
+	if len(w.definitions) > 0 && (line.Has("f") || !line.Has("v") && !w.lookup(s, name).Set) {
 		s = s.mark(funcKey+name, "").mark(exportFnKey+name, "")
 	}
 	switch {

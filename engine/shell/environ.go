@@ -23,18 +23,17 @@ func (v *environ) Get(name string) expand.Variable {
 		}
 		return variable
 	}
-	size, known := len(variable.Str), Known(variable.Str)
-	for _, item := range variable.List {
-		size, known = size+len(item)+16, known && Known(item)
-	}
-	if v.w.step(size / 1024); v.editing {
-		if size > maxEdited {
-			variable, known, size = scalar(Unknown), false, 0
-		}
-		v.w.step(size / 16)
-	}
-	v.tainted = v.tainted || !known
+	v.w.step(1 + sizeOf(variable)/1024)
+	v.tainted = v.tainted || !Known(variable.Str) || slices.ContainsFunc(variable.List, unknown)
 	return variable
+}
+
+func sizeOf(variable expand.Variable) int {
+	size := len(variable.Str)
+	for _, item := range variable.List {
+		size += 16 + len(item)
+	}
+	return size
 }
 
 func (v *environ) get(name string) expand.Variable {

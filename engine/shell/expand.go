@@ -16,12 +16,12 @@ type evaluation struct {
 	w       *walker
 	state   state
 	outputs map[syntax.Node]string
-	names   []string // variables that the words mention
-	tainted bool     // the word being expanded drew on something Unknown
-	editing bool     // some expansion searches or rewrites a value
-	loose   bool     // some word has expanded to an unknown number of fields
-	quoted  []string // the fields whose pattern characters are all quoted
-	outcome Outcome  // of the last substitution
+	names   []string           // variables that the words mention
+	tainted bool               // the word being expanded drew on something Unknown
+	edits   []*syntax.ParamExp // of the word that is about to be expanded
+	loose   bool               // some word has expanded to an unknown number of fields
+	quoted  []string           // the fields whose pattern characters are all quoted
+	outcome Outcome            // of the last substitution
 	config  *expand.Config
 }
 
@@ -34,7 +34,11 @@ func (w *walker) evaluate(sc scope, s state, node syntax.Node) *evaluation {
 }
 
 func (e *evaluation) add(sc scope, node syntax.Node) {
+	nodes := 0
 	syntax.Walk(node, func(node syntax.Node) bool {
+		if nodes++; nodes%32 == 0 {
+			e.w.step(1)
+		}
 		switch node := node.(type) {
 		case *syntax.CmdSubst:
 			e.substitute(sc, node, node.Stmts)
@@ -52,19 +56,17 @@ func (e *evaluation) add(sc scope, node syntax.Node) {
 				e.add(sc.deeper(), word)
 			}
 		case *syntax.ParamExp:
-			if e.w.step(1); node.Param != nil {
+			if node.Param != nil {
 				e.names = append(e.names, node.Param.Value)
 			}
 			if edits(node) {
-				e.w.step(8)
-				e.editing = true
+				e.edits = append(e.edits, node)
 			}
 		case *syntax.LetClause:
 			for _, expr := range node.Exprs {
 				e.forget(expr) // let "n += 1"
 			}
 		case *syntax.BinaryArithm:
-			e.w.step(1)
 			if op := node.Op.String(); strings.HasSuffix(op, "=") && !listed(" == != <= >= ", op) {
 				e.forget(node.X)
 			}
@@ -75,11 +77,6 @@ func (e *evaluation) add(sc scope, node syntax.Node) {
 		}
 		return true
 	})
-}
-
-// edits reports whether an expansion searches or rewrites the value, which takes far longer than copying it.
-func edits(exp *syntax.ParamExp) bool {
-	return exp.Repl != nil || exp.Slice != nil || exp.Exp != nil && exp.Exp.Op >= syntax.RemSmallSuffix
 }
 
 // forget makes Unknown each variable that is named in the target of an arithmetic assignment.
@@ -142,6 +139,9 @@ func (e *evaluation) single(how func(*expand.Config, *syntax.Word) (string, erro
 	if word == nil {
 		return ""
 	}
+	if !e.affordsEdits() {
+		return Unknown
+	}
 	text, err := how(e.cfg(), word)
 	e.w.spend(len(text))
 	if failed(err) || e.tainted && Known(text) {
@@ -163,7 +163,7 @@ func (e *evaluation) matches(text string, word *syntax.Word) Outcome {
 	if glob == "*" {
 		return Succeeds
 	}
-	if !Known(text) || !Known(glob) || len(glob) > 256 || len(text) > maxEdited || strings.Contains(glob, "(") {
+	if !Known(text) || !Known(glob) || len(glob)*(len(text)+64) > maxSearch || strings.Contains(glob, "(") {
 		return Either
 	}
 	if !pattern.HasMeta(glob, 0) && !strings.Contains(glob, `\`) {
@@ -173,7 +173,7 @@ func (e *evaluation) matches(text string, word *syntax.Word) Outcome {
 	if err != nil {
 		return Either
 	}
-	e.w.step(10 + len(text)*len(glob)/256)
+	e.w.step(10 + (len(text)+64)*len(glob)/128)
 	matched, err := regexp.MatchString(expr, text)
 	if err != nil {
 		return Either

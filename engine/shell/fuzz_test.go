@@ -2,7 +2,9 @@ package shell_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +53,32 @@ func FuzzWalk(f *testing.F) {
 			}})
 		if _, limited := errors.AsType[*shell.LimitError](err); !limited && (err != nil || first != "first") {
 			t.Errorf("the first command is %q, and the error %v", first, err)
+		}
+	})
+}
+
+// A script of plain words skips the parser, which must make no difference.
+func FuzzPlainCommand(f *testing.F) {
+	for _, script := range strings.Split("ls -la|a=1 b|a+=1|=ls|time ls|export a=1|let a|if|elif a|repeat 2 ls|coproc ls|cd /|eval x 1|sudo x|  a  b |@test a|nameref a", "|") {
+		f.Add(script, false)
+		f.Add(script, true)
+	}
+	f.Fuzz(func(t *testing.T, script string, zsh bool) {
+		if strings.ContainsAny(script, "\\'\"`$<(){}[]") { // left open, these take in the newline
+			t.Skip()
+		}
+		commands := func(script string) (found []string) {
+			_, err := shell.Walk(script, shell.Options{Zsh: zsh, Visit: func(c *shell.Command) error {
+				found = append(found, fmt.Sprint(c.Args, c.Dir, c.Line, c.Wrappers))
+				return nil
+			}})
+			if err != nil {
+				t.Skip()
+			}
+			return found
+		}
+		if plain, parsed := commands(script), commands(script+"\n"); !slices.Equal(plain, parsed) {
+			t.Errorf("got %q, and with the parser %q", plain, parsed)
 		}
 	})
 }

@@ -14,7 +14,7 @@ const (
 	maxDepth     = 100      // functions, evals, shells and wrappers inside one another
 	maxNesting   = 500      // compound commands and substitutions inside one another
 	maxSyntax    = 10_000   // the parser's own limit on the depth of a syntax tree
-	maxSteps     = 300_000  // units of work, each about one plain command, beyond two for each byte of script
+	maxSteps     = 120_000  // units of work, each about one plain command, beyond one for each byte of script
 	maxFields    = 100_000  // words that one word may expand to
 	maxWord      = 16 << 20 // the expand package's own limit on the bytes of one word
 	maxExpansion = 32 << 20 // bytes produced by all expansions, beyond eight times the script
@@ -24,7 +24,7 @@ const (
 // Past one of these, something becomes Unknown and the walk goes on.
 const (
 	maxPaths     = 12       // states that are kept apart
-	longScript   = 50_000   // commands after which states that differ only in variables are merged
+	longScript   = 20_000   // commands after which states in the same directory are merged
 	maxUnroll    = 1024     // iterations that nested for loops may multiply to
 	maxRounds    = 6        // passes over the body of a loop whose length is not known
 	maxRecursion = 3        // times that a function is followed into itself
@@ -33,7 +33,9 @@ const (
 	maxDirs      = 32       // depth of the pushd stack
 	maxMatches   = 1000     // files that a pattern is matched to
 	maxPath      = 4096     // bytes of a path
-	maxEdited    = 64 << 10 // bytes of a value that a pattern is applied to
+	maxSearch    = 1 << 20  // bytes of a value times bytes of the pattern that is applied to it
+	maxInput     = 64 << 10 // bytes of input to xargs
+	maxSequence  = 1000     // numbers in a range such as {1..9}
 	maxFile      = 4 << 20  // bytes of a file on disk
 	maxCopied    = 64 << 20 // bytes moved to append output to output
 )
@@ -79,14 +81,19 @@ func (g *heapGuard) Read(p []byte) (int, error) {
 	n := copy(p, g.text)
 	g.text = g.text[n:]
 	if g.read += n; g.read/heapGuardStride > (g.read-n)/heapGuardStride {
-		var stats runtime.MemStats
-		if runtime.ReadMemStats(&stats); g.allowed == 0 {
-			g.allowed = stats.TotalAlloc + maxParseHeap
-		}
-		// A long word or here-document is copied several times as its buffer grows.
-		if g.allowed += 7 * heapGuardStride; stats.TotalAlloc > g.allowed {
-			panic(overLimit("the size of one statement (%d MB once parsed)", maxParseHeap>>20))
-		}
+		g.look()
 	}
 	return n, nil
+}
+
+// look is apart from Read because MemStats takes 6 KB of stack.
+func (g *heapGuard) look() {
+	var stats runtime.MemStats
+	if runtime.ReadMemStats(&stats); g.allowed == 0 {
+		g.allowed = stats.TotalAlloc + maxParseHeap
+	}
+	// A long word or here-document is copied several times as its buffer grows.
+	if g.allowed += 7 * heapGuardStride; stats.TotalAlloc > g.allowed {
+		panic(overLimit("the size of one statement (%d MB once parsed)", maxParseHeap>>20))
+	}
 }

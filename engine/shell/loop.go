@@ -15,6 +15,8 @@ type jumps struct {
 
 // pass walks a loop body once, and returns the paths that go round again and those that break out.
 func (w *walker) pass(sc scope, in paths, body []*syntax.Stmt) (again, broken paths) {
+	w.step(len(in))
+	sc = sc.own()
 	sc.loop = &jumps{outer: sc.loop}
 	end := w.stmts(sc, in, body).settle()
 	return join(end, sc.loop.continues), sc.loop.breaks
@@ -79,10 +81,15 @@ func (w *walker) forClause(sc scope, s state, clause *syntax.ForClause) flow {
 		return w.repeat(sc, paths{s}, clause.Do, func(p paths) flow { return flow{assign(p, Unknown), p} })
 	}
 
+	sc = sc.own()
 	sc.unroll /= len(items)
 	in := paths{s}
 	var done paths
 	for _, item := range items {
+		if w.steps < maxSteps/2 { // better a vague answer than none
+			in = w.repeat(sc, in, clause.Do, func(p paths) flow { return flow{assign(p, Unknown), p} }).ok
+			break
+		}
 		if !Known(item) || hasGlob(item) || clause.Select { // it stands for any number of items
 			in = w.repeat(sc, in, clause.Do, func(p paths) flow { return flow{assign(p, item), p} }).ok
 			continue

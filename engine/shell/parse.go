@@ -10,7 +10,7 @@ import (
 
 // parse passes each statement to run. It returns where the last one ended, and the offset of the error or -1.
 func parse(text string, zsh bool, run func(*syntax.Stmt), options ...syntax.ParserOption) (parsed, failedAt int) {
-	var held []*syntax.Stmt
+	held := make([]*syntax.Stmt, 0, 1)
 	source := &heapGuard{text: text}
 	release := func() {
 		for _, stmt := range held {
@@ -36,6 +36,25 @@ func parse(text string, zsh bool, run func(*syntax.Stmt), options ...syntax.Pars
 	}
 	release()
 	return len(text), -1
+}
+
+// plainCommand returns the words of a script that has no syntax but spaces, or else nil.
+// Many everyday commands are such, and setting up the parser would be much of their cost.
+func plainCommand(text string) []string {
+	if len(text) > 256 {
+		return nil
+	}
+	for _, c := range []byte(text) {
+		if (c < 'a' || c > 'z') && (c < 'A' || c > 'Z') && (c < '+' || c > ':') && c != ' ' && c != '_' && c != '=' && c != '@' {
+			return nil
+		}
+	}
+	words := strings.Fields(text)
+	if len(words) == 0 || strings.Contains(words[0], "=") || syntax.IsKeyword(words[0]) ||
+		listed(" elif let declare local export readonly typeset nameref repeat foreach end ", words[0]) {
+		return nil
+	}
+	return words
 }
 
 func span(text string, node syntax.Node) string {
@@ -90,6 +109,7 @@ func (w *walker) withComments(sc scope, text string) scope {
 		}
 	}
 	w.step(len(sc.comments)/16 + len(found))
+	sc = sc.own()
 	sc.comments, w.comments = slices.Concat(sc.comments, found), append(w.comments, found...)
 	return sc
 }

@@ -19,12 +19,10 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 	run := func(sc scope, s state) flow { return w.command(sc, paths{s}, stmt.Cmd) }
 	if call, ok := stmt.Cmd.(*syntax.CallExpr); ok { // its words are expanded before any file is opened
 		args := e.arguments(sc.inner(), call)
-		words := *e
-		words.config = nil
 		run = func(sc scope, s state) flow {
 			w.seq++
-			words.state = s
-			return w.invoke(sc.inner(), &words, call, args, w.seq)
+			e.state = s
+			return w.invoke(sc.inner(), e, call, args, w.seq)
 		}
 	}
 	w.step(1 + len(stmt.Redirs))

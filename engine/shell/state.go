@@ -27,6 +27,8 @@ func (s state) same(t state) bool {
 	return s.dir == t.dir && s.vars.sum == t.vars.sum && s.world.sum == t.world.sum && s.out == t.out
 }
 
+func (s state) samePlace(t state) bool { return s.dir == t.dir && s.world.sum == t.world.sum }
+
 func (s state) at(o odds) state {
 	s.odds = max(s.odds, o)
 	return s
@@ -43,7 +45,7 @@ func (s state) meet(t state) state {
 	return s
 }
 
-// paths is the set of states that are possible at one point. It is never modified in place.
+// paths is the set of states that are possible at one point. Once shared, it is never modified.
 type paths []state
 
 func (p paths) each(change func(state) state) paths {
@@ -54,10 +56,18 @@ func (p paths) each(change func(state) state) paths {
 	return changed
 }
 
-func (p paths) at(o odds) paths { return p.each(func(s state) state { return s.at(o) }) }
+func (p paths) at(o odds) paths {
+	if p.best() >= o {
+		return p
+	}
+	return p.each(func(s state) state { return s.at(o) })
+}
 
 // tested makes the unlikely paths count, because the script asks whether the command failed.
 func (p paths) tested() paths {
+	if !slices.ContainsFunc(p, func(s state) bool { return s.odds == unlikely }) {
+		return p
+	}
 	return p.each(func(s state) state {
 		if s.odds == unlikely {
 			s.odds = likely
@@ -73,31 +83,42 @@ func join(a, b paths) paths {
 	} else if len(b) == 0 && len(a) == 1 {
 		return a
 	}
-	all := slices.Concat(a, b)
-	possible := slices.ContainsFunc(all, func(s state) bool { return s.odds != ruledOut })
-	joined := all[:0]
-	for _, s := range all {
+	if len(a) == 1 && len(b) == 1 {
+		switch same := a[0].same(b[0]) || a[0].odds == ruledOut && b[0].odds == ruledOut && a[0].samePlace(b[0]); {
+		case a[0].odds <= b[0].odds && same, a[0].odds < ruledOut && b[0].odds == ruledOut:
+			return a
+		case same, a[0].odds == ruledOut && b[0].odds < ruledOut:
+			return b
+		}
+	}
+	return slices.Concat(a, b).reduced()
+}
+
+// reduced drops the states that are repeated or ruled out, and merges those that are too many. It reuses p's memory.
+func (p paths) reduced() paths {
+	possible := p.best() != ruledOut
+	joined := p[:0]
+	for _, s := range p {
 		if possible && s.odds == ruledOut {
 			continue
 		}
-		if i := slices.IndexFunc(joined, s.same); i >= 0 {
+		alike := s.same
+		if !possible { // one sample of the variables will do
+			alike = s.samePlace
+		}
+		if i := slices.IndexFunc(joined, alike); i >= 0 {
 			joined[i].odds = min(joined[i].odds, s.odds)
 		} else {
 			joined = append(joined, s)
 		}
 	}
 	if len(joined) > maxPaths {
-		joined = joined.group(samePlace)
+		joined = joined.group(func(s, t state) bool { return s.odds == t.odds && s.samePlace(t) })
 	}
 	if len(joined) > maxPaths {
 		joined = joined.group(func(s, t state) bool { return s.odds == t.odds })
 	}
 	return joined
-}
-
-// samePlace reports whether two states differ in no more than variables and output.
-func samePlace(s, t state) bool {
-	return s.odds == t.odds && s.dir == t.dir && s.world.sum == t.world.sum
 }
 
 func (p paths) group(alike func(s, t state) bool) paths {

@@ -20,10 +20,15 @@ func (w *walker) stmts(sc scope, in paths, list []*syntax.Stmt) flow {
 // fanOut walks something once for each state, and joins the results.
 func fanOut(in paths, walk func(state) flow) flow {
 	end := walk(in[0])
-	for _, s := range in[1:] {
-		end = end.join(walk(s))
+	if len(in) == 1 {
+		return end
 	}
-	return end
+	all := flow{append(make(paths, 0, 2*len(in)), end.ok...), append(make(paths, 0, 2*len(in)), end.fail...)}
+	for _, s := range in[1:] {
+		end = walk(s)
+		all.ok, all.fail = append(all.ok, end.ok...), append(all.fail, end.fail...)
+	}
+	return flow{all.ok.reduced(), all.fail.reduced()}
 }
 
 func (w *walker) stmt(sc scope, in paths, stmt *syntax.Stmt) flow {

@@ -24,14 +24,17 @@ var seed = maphash.MakeSeed()
 
 func (t table) find(key string) *entry {
 	e := t.root
-	for e != nil && e.key != key {
-		if key < e.key {
+	for e != nil {
+		switch order := strings.Compare(key, e.key); {
+		case order < 0:
 			e = e.left
-		} else {
+		case order > 0:
 			e = e.right
+		default:
+			return e
 		}
 	}
-	return e
+	return nil
 }
 
 // get returns "" for a key that is absent.
@@ -93,10 +96,10 @@ func (e *entry) insert(fresh *entry) *entry {
 		return &leaf
 	}
 	top := *e
-	switch {
-	case fresh.key == e.key:
+	switch order := strings.Compare(fresh.key, e.key); {
+	case order == 0:
 		top.value, top.hash = fresh.value, fresh.hash
-	case fresh.key < e.key:
+	case order < 0:
 		top.left = e.left.insert(fresh)
 		if child := top.left; child.priority > top.priority {
 			top.left, child.right = child.right, &top

@@ -6,6 +6,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -51,9 +52,9 @@ func Walk(script string, opts Options) (result Result, err error) {
 	if len(script) > MaxScript {
 		panic(overLimit("size (%d MB)", MaxScript>>20))
 	}
-	w := &walker{Options: opts, steps: maxSteps + 2*len(script), bytes: maxExpansion + 8*len(script)}
+	w := &walker{Options: opts, steps: maxSteps + len(script), bytes: maxExpansion + 8*len(script)}
 	start := state{dir: cmp.Or(opts.Dir, Unknown)}.started(opts.Params, false)
-	top := scope{stdin: Unknown, zsh: opts.Zsh, unroll: maxUnroll}
+	top := scope{frame: &frame{zsh: opts.Zsh, unroll: maxUnroll}, stdin: Unknown}
 	end := w.process(top, start, func(sc scope, s state) flow { return w.script(sc, paths{s}, script) })
 	return Result{w.comments, end.ok.one()}, nil
 }
@@ -69,43 +70,10 @@ type walker struct {
 	disturbed    bool // a program has run that may have made any file
 }
 
-// scope is what a statement inherits from the statements around it.
-type scope struct {
-	stdin      string
-	capture    bool // something reads standard output
-	redirected bool
-	background bool
-	zsh        bool
-	origin     string
-	wrappers   []string
-	comments   []string
-	calls      []string // the functions and aliases being expanded
-
-	depth, nesting int
-	unroll         int // how many iterations loops may still multiply to
-
-	exits   *flow // of the process
-	returns *flow // of the function or sourced script
-	loop    *jumps
-}
-
-func (sc scope) deeper() scope {
-	if sc.depth++; sc.depth > maxDepth {
-		panic(overLimit("nesting (%d functions, shells or wrappers inside one another)", maxDepth))
-	}
-	return sc
-}
-
-func (sc scope) inner() scope {
-	if sc.nesting++; sc.nesting > maxNesting {
-		panic(overLimit("nesting (%d commands inside one another)", maxNesting))
-	}
-	return sc
-}
-
 // process walks body in a process of its own: directory and variables are restored afterwards.
 func (w *walker) process(sc scope, s state, body func(scope, state) flow) flow {
 	var exits flow
+	sc = sc.own()
 	sc.exits, sc.loop = &exits, nil
 	if sc.returns != nil {
 		sc.returns = &exits
@@ -113,9 +81,18 @@ func (w *walker) process(sc scope, s state, body func(scope, state) flow) flow {
 	child := s
 	child.vars = child.vars.with(trapKey, "")
 	end := body(sc, child)
-	return w.runTraps(sc, end.join(exits)).each(func(t state) state {
-		t.dir, t.vars = s.dir, s.vars
-		return t
+	end = w.runTraps(sc, end.join(exits))
+	return flow{end.ok.backIn(s), end.fail.backIn(s)}
+}
+
+// backIn gives each path the directory and variables of the parent process.
+func (p paths) backIn(parent state) paths {
+	if !slices.ContainsFunc(p, func(s state) bool { return s.dir != parent.dir || s.vars != parent.vars }) {
+		return p
+	}
+	return p.each(func(s state) state {
+		s.dir, s.vars = parent.dir, parent.vars
+		return s
 	})
 }
 
@@ -126,9 +103,20 @@ func (w *walker) script(sc scope, in paths, text string) flow {
 		text = strings.ToValidUTF8(text, "\uFFFD")
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r#", "\uFFFD#"), onDisk, "\uFFFD")
-	w.step(3 + len(text)/16)
-	sc = w.withComments(sc, text)
+	w.step(4 + len(text)/8)
+	if args := plainCommand(text); args != nil {
+		if sc.depth == 0 {
+			w.line = 1
+		}
+		w.step(len(in))
+		w.seq++
+		seq := w.seq
+		return fanOut(in, func(s state) flow { return w.dispatch(sc.inner(), &evaluation{w: w, state: s}, args[0], args, seq) })
+	}
+	return w.parsed(w.withComments(sc, text), in, text)
+}
 
+func (w *walker) parsed(sc scope, in paths, text string) flow {
 	end, lines := in.end(Succeeds), 0
 	run := func(stmt *syntax.Stmt) {
 		if sc.depth == 0 {
@@ -136,7 +124,7 @@ func (w *walker) script(sc scope, in paths, text string) flow {
 		}
 		in := end.settle()
 		if w.seq > longScript && len(in) > 1 {
-			in = in.group(samePlace)
+			in = in.group(func(s, t state) bool { return s.odds == t.odds && s.dir == t.dir })
 		}
 		end = w.stmt(sc, in, stmt)
 	}

@@ -40,6 +40,34 @@ func constantPart(part syntax.WordPart) (text string, ok bool) {
 	return "", false
 }
 
+// quotedScalar expands "$name", "${name-}" and "${name+text}", the next most common words, without the expand package's set-up.
+func (e *evaluation) quotedScalar(word *syntax.Word) (text string, ok bool) {
+	quoted, ok := word.Parts[0].(*syntax.DblQuoted)
+	if !ok || len(word.Parts) > 1 || len(quoted.Parts) != 1 {
+		return "", false
+	}
+	exp, ok := quoted.Parts[0].(*syntax.ParamExp)
+	if !ok || exp.Param == nil || !syntax.ValidName(exp.Param.Value) || exp.Excl || exp.Length || exp.IsSet || exp.Width ||
+		exp.Flags != nil || exp.Index != nil || exp.Modifiers != nil || exp.Slice != nil || exp.Repl != nil {
+		return "", false
+	}
+	variable := e.w.lookup(e.state, exp.Param.Value)
+	if text = variable.Str; exp.Exp != nil {
+		switch operand := exp.Exp.Word; {
+		case exp.Exp.Op == syntax.DefaultUnset && operand == nil:
+		case exp.Exp.Op != syntax.AlternateUnset || operand == nil || operand.Lit() == "" || strings.Contains(operand.Lit(), `\`):
+			return "", false
+		case !Known(text):
+			text = Unknown
+		case variable.Set:
+			text = operand.Lit()
+		}
+	}
+	e.w.step(1 + len(text)/256)
+	e.names = append(e.names, exp.Param.Value)
+	return text, variable.Kind != expand.Indexed
+}
+
 // fields expands words from left to right, walking the substitutions in each. It does not match patterns against files.
 func (e *evaluation) fields(sc scope, words ...*syntax.Word) []string {
 	e.w.step(len(words) / 8)
@@ -48,6 +76,8 @@ func (e *evaluation) fields(sc scope, words ...*syntax.Word) []string {
 		start := len(fields)
 		if text, ok := constant(word); ok {
 			e.w.step(len(text) / 256)
+			fields = append(fields, text)
+		} else if text, ok := e.quotedScalar(word); ok {
 			fields = append(fields, text)
 		} else {
 			e.add(sc, word)
@@ -62,7 +92,7 @@ func (e *evaluation) fields(sc scope, words ...*syntax.Word) []string {
 
 // expand appends the fields of one word.
 func (e *evaluation) expand(fields []string, word *syntax.Word) []string {
-	if longSequence(word) {
+	if !e.affordsBraces(word) || !e.affordsEdits() {
 		e.loose = true
 		return append(fields, Unknown)
 	}
@@ -73,7 +103,7 @@ func (e *evaluation) expand(fields []string, word *syntax.Word) []string {
 			break
 		}
 		e.w.spend(len(field))
-		e.w.step(1)
+		e.w.step((len(fields) - start) % 2)
 		if fields = append(fields, field); len(fields)-start > maxFields {
 			panic(overLimit("expansion (%d words from one)", maxFields))
 		}
@@ -121,24 +151,5 @@ func mayGlob(word *syntax.Word) bool {
 			return false
 		}
 		return true
-	})
-}
-
-// longSequence reports whether word holds a numeric range such as {1..50000}, whose items need not be listed.
-func longSequence(word *syntax.Word) bool {
-	return slices.ContainsFunc(word.Parts, func(part syntax.WordPart) bool {
-		lit, ok := part.(*syntax.Lit)
-		if !ok {
-			return false
-		}
-		for _, inside := range strings.Split(lit.Value, "{")[1:] {
-			inside, _, closed := strings.Cut(inside, "}")
-			ends := strings.Split(inside, "..")
-			if closed && len(ends) > 1 && strings.Trim(inside, "-.0123456789") == "" &&
-				max(len(strings.TrimLeft(ends[0], "-0")), len(strings.TrimLeft(ends[1], "-0"))) > 3 {
-				return true
-			}
-		}
-		return false
 	})
 }

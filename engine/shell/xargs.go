@@ -50,7 +50,7 @@ func (c *Command) unwrapXargs() {
 // xargsInput returns the items on each line of standard input.
 func (c *Command) xargsInput(line *argv.Line, wholeLines bool) [][]string {
 	input := c.sc.stdin
-	if line.Has("arg-file") || strings.Contains(input, onDisk) || len(input) > maxEdited {
+	if line.Has("arg-file") || strings.Contains(input, onDisk) || len(input) > maxInput {
 		return [][]string{{Unknown}}
 	}
 	c.w.step(len(input) / 16)

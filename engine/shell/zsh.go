@@ -5,8 +5,6 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
-
-	"github.com/steer/steer/engine/argv"
 )
 
 // fromZsh rewrites zsh's words, in place, as the bash words that mean the same. Those it leaves will be Unknown.
@@ -85,7 +83,7 @@ func dropQualifiers(word *syntax.Word) {
 
 // zshPrint predicts the print builtin.
 func (c *Command) zshPrint(args []string) string {
-	line := (&argv.Spec{InOrder: true}).Parse(args)
+	line := builtinLine(args)
 	for _, flag := range line.Flags {
 		if !listed(" r l n ", flag.Names) {
 			return Unknown
