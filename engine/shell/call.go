@@ -148,7 +148,7 @@ func (w *walker) appendOutput(text, more string) string {
 	if text == "" || more == "" || more == Unknown && strings.HasSuffix(text, Unknown) {
 		return cmp.Or(text, more)
 	}
-	if w.copied += len(text) + len(more); w.copied > maxCopied && len(text) > 1024 {
+	if w.overCopied(len(text)) {
 		text = Unknown
 	}
 	return text + more

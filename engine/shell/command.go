@@ -137,8 +137,11 @@ func (c *Command) Facts(prefix string) iter.Seq2[string, string] {
 }
 
 // Set records a fact that holds once the command has succeeded. Facts outlive subshells.
+// In a script that keeps making long facts longer, they become Unknown.
 func (c *Command) Set(key, value string) {
-	c.w.spend(len(value))
+	if c.w.overCopied(len(value)) {
+		value = Unknown
+	}
 	c.after.world = c.after.world.with(factKey+key, value)
 }
 

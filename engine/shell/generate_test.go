@@ -26,7 +26,7 @@ var (
 		`"$1"`, `"${2:-}"`, `"$@"`, `"$*"`, `"$#"`, `"${list[@]}"`, `"${list[1]}"`, `"${#list[@]}"`, `"$list"`,
 		"x{1,2}", "{1..3}", "~", "~/x", `"$PWD"`, `"$(pwd)"`, `"$(echo ‹word›)"`, "\"`echo ‹n›`\"", `"$(printf '%s-' ‹word› ‹word›)"`,
 		`"$(say ‹id›)"`, `"$(‹call›; echo out)"`, `"$(cd ‹dir› && pwd)"`, `"$(basename "$PWD")"`, "$((1 + 2))", "$((n += 1))", `"$n"`,
-		`"$(cat "$ROOT/note")"`, `"$(<"$ROOT/note")"`, `"$(‹list›)"`, `"${‹var›:-$(say ‹id›)}"`,
+		`"$(cat "$ROOT/note")"`, `"$(<"$ROOT/note")"`, `"$( ‹list› )"`, `"${‹var›:-$(say ‹id›)}"`,
 	}
 
 	dirs = []string{`"$ROOT"`, `"$ROOT/a"`, `"$ROOT/a/b"`, `"$ROOT/c d"`, "a", "b", "./a/", "a/b/..", "missing", "~", "missing/..", "a b"}

@@ -37,7 +37,7 @@ const (
 	maxInput     = 64 << 10 // bytes of input to xargs
 	maxSequence  = 1000     // numbers in a range such as {1..9}
 	maxFile      = 4 << 20  // bytes of a file on disk
-	maxCopied    = 64 << 20 // bytes moved to append output to output
+	maxCopied    = 64 << 20 // bytes moved to lengthen output, files and facts
 )
 
 // LimitError means that a script is too large or too involved to be judged.
@@ -60,6 +60,12 @@ func (w *walker) spend(bytes int) {
 	if w.bytes -= bytes; w.bytes < 0 {
 		panic(overLimit("expansion (%d MB in all)", maxExpansion>>20))
 	}
+}
+
+// overCopied counts the bytes of a text that is being added to, and reports whether it is too costly to keep.
+func (w *walker) overCopied(bytes int) bool {
+	w.copied += bytes
+	return w.copied > maxCopied && bytes > 1024
 }
 
 // heapGuard feeds the parser, and stops it before one huge statement exhausts memory, since a syntax tree

@@ -137,10 +137,10 @@ func (s *scanner) skipHeredoc() bool {
 
 // terminator returns the word that ends the here-document which text starts with, or "".
 func terminator(text string) string {
-	text, ok := strings.CutPrefix(text[:min(len(text), 256)], "<<")
-	if text = strings.TrimLeft(text, "-"+blanks); !ok || strings.HasPrefix(text, "<") {
+	if !strings.HasPrefix(text, "<<") || strings.HasPrefix(text, "<<<") {
 		return ""
 	}
+	text = strings.TrimLeft(text[2:min(len(text), 256)], "-"+blanks)
 	if end := strings.IndexAny(text, blanks+separators+"<>"); end >= 0 {
 		text = text[:end]
 	}

@@ -62,7 +62,7 @@ func Walk(script string, opts Options) (result Result, err error) {
 type walker struct {
 	Options
 	steps, bytes int // how many are left
-	copied       int // bytes of output
+	copied       int // see overCopied
 	seq, line    int
 	comments     []string
 	bodies       []*syntax.Stmt // of functions, which states refer to by index
