@@ -159,6 +159,7 @@ func (w *walker) nest(c *Command, s state, n Nested) flow {
 	sc := c.sc.deeper()
 	if n.Origin != "" {
 		sc.origin = n.Origin
+		w.allowFor(n)
 	}
 	if n.consumesStdin {
 		sc.stdin = Unknown

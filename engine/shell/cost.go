@@ -86,7 +86,9 @@ func (e *evaluation) affordsEdits() bool {
 	pending := e.edits
 	e.edits = nil
 	for _, exp := range pending {
-		if exp.Excl || exp.Param == nil {
+		// The expand package panics at ${x@A$y}, which the parser lets through.
+		malformed := exp.Exp != nil && exp.Exp.Op == syntax.OtherParamOps && (exp.Exp.Word == nil || len(exp.Exp.Word.Lit()) != 1)
+		if exp.Excl || exp.Param == nil || malformed {
 			return false
 		}
 		pattern := 8

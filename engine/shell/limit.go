@@ -62,6 +62,20 @@ func (w *walker) spend(bytes int) {
 	}
 }
 
+// allowFor counts a script from elsewhere, such as a file, towards the script's length, the first time it is walked.
+func (w *walker) allowFor(n Nested) {
+	if size := len(n.Script); w.origins[n.Origin] < size && w.extra+size <= MaxScript {
+		if w.origins == nil {
+			w.origins = map[string]int{}
+		}
+		w.origins[n.Origin], w.extra = size, w.extra+size
+		w.allow(size)
+	}
+}
+
+// allow raises the limits for so many bytes of script.
+func (w *walker) allow(size int) { w.steps, w.bytes = w.steps+size, w.bytes+8*size }
+
 // overCopied counts the bytes of a text that is being added to, and reports whether it is too costly to keep.
 func (w *walker) overCopied(bytes int) bool {
 	w.copied += bytes

@@ -52,7 +52,8 @@ func Walk(script string, opts Options) (result Result, err error) {
 	if len(script) > MaxScript {
 		panic(overLimit("size (%d MB)", MaxScript>>20))
 	}
-	w := &walker{Options: opts, steps: maxSteps + len(script), bytes: maxExpansion + 8*len(script)}
+	w := &walker{Options: opts, steps: maxSteps, bytes: maxExpansion}
+	w.allow(len(script))
 	start := state{dir: cmp.Or(opts.Dir, Unknown)}.started(opts.Params, false)
 	top := scope{frame: &frame{zsh: opts.Zsh, unroll: maxUnroll}, stdin: Unknown}
 	end := w.process(top, start, func(sc scope, s state) flow { return w.script(sc, paths{s}, script) })
@@ -61,8 +62,10 @@ func Walk(script string, opts Options) (result Result, err error) {
 
 type walker struct {
 	Options
-	steps, bytes int // how many are left
-	copied       int // see overCopied
+	steps, bytes int            // how many are left
+	copied       int            // see overCopied
+	origins      map[string]int // see allowFor
+	extra        int            // the sum of origins
 	seq, line    int
 	comments     []string
 	bodies       []*syntax.Stmt // of functions, which states refer to by index
