@@ -61,6 +61,12 @@ func (w *walker) forClause(sc scope, s state, clause *syntax.ForClause) flow {
 	if iter.InPos.IsValid() || iter.Lparen.IsValid() {
 		e := &evaluation{w: w, state: s}
 		items = e.fields(sc, iter.Items...)
+		for _, item := range items[:min(len(items), sc.unroll)] {
+			if hasGlob(item) && !slices.Contains(e.quoted, item) {
+				sc = sc.own()
+				sc.patterns = append(slices.Clip(sc.patterns), item)
+			}
+		}
 		s = e.state
 	}
 	w.step(len(items) / 16)

@@ -16,6 +16,7 @@ type frame struct {
 	zsh      bool
 	origin   string
 	wrappers []string
+	patterns []string // that loops range over: a variable that holds one stands for its matches, even in quotes
 	comments []string
 	calls    []string // the functions and aliases being expanded
 	depth    int

@@ -83,7 +83,8 @@ func (e *evaluation) fields(sc scope, words ...*syntax.Word) []string {
 			e.add(sc, word)
 			fields = e.expand(fields, word)
 		}
-		if slices.ContainsFunc(fields[start:], hasGlob) && !mayGlob(word) {
+		ranged := func(pattern string) bool { return strings.Contains(fields[start], pattern) }
+		if slices.ContainsFunc(fields[start:], hasGlob) && !mayGlob(word) && !slices.ContainsFunc(sc.patterns, ranged) {
 			e.quoted = append(e.quoted, fields[start:]...)
 		}
 	}
