@@ -1,6 +1,7 @@
 package gitplugin
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -59,10 +60,19 @@ func (v *view) message() (message string, given bool) {
 	} else {
 		message = v.cmd.ReadFile(shell.Resolve(v.dir, file))
 	}
-	if trailers := v.line.Values("trailer"); trailers != nil {
-		message += "\n\n" + strings.Join(trailers, "\n")
+	return message + v.trailers(), true
+}
+
+// trailers returns what --trailer adds to a message. git writes KEY=VALUE and KEY:VALUE alike.
+func (v *view) trailers() string {
+	text := ""
+	for _, trailer := range v.line.Values("trailer") {
+		if at := strings.IndexAny(trailer, ":="); at >= 0 {
+			trailer = strings.TrimSpace(trailer[:at]) + ": " + strings.TrimSpace(trailer[at+1:])
+		}
+		text = cmp.Or(text, "\n") + "\n" + trailer
 	}
-	return message, true
+	return text
 }
 
 func messageFacts(message string) map[string]string {
@@ -77,14 +87,16 @@ func messageFacts(message string) map[string]string {
 func (v *view) trackCommit() {
 	message, given := v.message()
 	if !given {
-		message = shell.Unknown
+		message = shell.Unknown + v.trailers()
 	}
 	v.advance(func(t *tip) {
 		switch n := len(t.messages); {
 		case !v.line.Has("amend"):
 			t.messages = append(t.messages, message)
-		case !given:
-			t.amended = t.amended || n == 0
+		case !given && n > 0:
+			t.messages[n-1] += v.trailers()
+		case !given && v.trailers() == "":
+			t.amended = true
 		case n > 0:
 			t.messages[n-1] = message
 		default:

@@ -13,6 +13,9 @@ import (
 	"github.com/steer/steer/gitplugin/repo"
 )
 
+// replacesFact is the object that the remote has for a ref, which only pre-push knows.
+const replacesFact = "replaces"
+
 // HookActions returns what a git hook's arguments and standard input say is about to happen.
 // It returns none for a hook that reports no action.
 func HookActions(r *repo.Repo, hook string, args []string, stdin string) ([]*engine.Action, error) {
@@ -37,8 +40,9 @@ func HookActions(r *repo.Repo, hook string, args []string, stdin string) ([]*eng
 	case hook == "pre-push" && len(args) > 0:
 		var actions []*engine.Action
 		for _, ref := range PushedRefs(stdin) {
-			u := update{source: ref.Local, ref: ref.Name}
-			actions = append(actions, &engine.Action{Kind: Push, Dir: dir, Facts: u.facts(args[0])})
+			facts := update{source: ref.Local, ref: ref.Name}.facts(args[0])
+			facts[replacesFact] = ref.Remote
+			actions = append(actions, &engine.Action{Kind: Push, Dir: dir, Facts: facts})
 		}
 		return actions, nil
 	}

@@ -40,7 +40,11 @@ func Plugin() engine.Plugin {
 			"origin":   Origin,
 		},
 		Predicates: map[string]engine.Predicate{
-			"remote":           {Fact: "origin", Subject: "origin's URL", Slow: true},
+			"remote":           {Fact: "origin", Subject: "origin's URL", Slow: true, Lint: lintURL},
+			"remoteName":       {Fact: "remote", Subject: "the remote", Kinds: []string{Push}},
+			"branch":           {Fact: "branch", Subject: "the branch", Slow: true, Lint: lintBranch},
+			"destination":      {Fact: "destination", Subject: "the destination", Kinds: []string{Push}, Lint: lintBranch},
+			"force":            {Compile: engine.Boolean(forced), Subject: "whether the push is forced", Kinds: []string{Push}},
 			"protected":        {Compile: engine.Boolean(protected), Subject: "which branch this is for"},
 			"hardReset":        {Compile: engine.Boolean(hardReset)},
 			"commitsAhead":     {Compile: commitsAhead, Subject: "how many commits the branch is ahead", Slow: true},

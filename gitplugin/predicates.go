@@ -2,6 +2,7 @@ package gitplugin
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -56,6 +57,35 @@ func mayMatch(glob, name string) bool {
 	globStart, globEnd := glob[:strings.IndexAny(glob, wild)], glob[strings.LastIndexAny(glob, wild)+1:]
 	return (strings.HasPrefix(start, globStart) || strings.HasPrefix(globStart, start)) &&
 		(strings.HasSuffix(end, globEnd) || strings.HasSuffix(globEnd, end))
+}
+
+// forced reads the flags of a command. pre-push is told none, so there it asks whether the ref would lose something.
+func forced(a *engine.Action) engine.Truth {
+	old, sent := a.Facts[replacesFact], a.Facts["source"]
+	if old == "" || sent == "" {
+		return engine.TruthOf(a.Facts["force"] == "true")
+	}
+	v := viewOf(a)
+	if v.disk == nil {
+		return engine.Unknown
+	}
+	_, err := v.disk.Git("merge-base", "--is-ancestor", old, sent)
+	if errors.Is(err, repo.ErrHung) {
+		return engine.Unknown
+	}
+	return engine.TruthOf(err != nil || a.Facts["tag"] == "true" && old != sent)
+}
+
+func lintURL(pattern *config.Node) {
+	if name := strings.Trim(pattern.Text, "^$"); name == "origin" || name == "upstream" {
+		pattern.Problemf("remote is matched against origin's URL; for the remote that a push names, use remoteName")
+	}
+}
+
+func lintBranch(pattern *config.Node) {
+	if strings.HasPrefix(strings.TrimPrefix(pattern.Text, "^"), heads) {
+		pattern.Problemf("it can never match: write the branch's name without %s", heads)
+	}
 }
 
 func hardReset(a *engine.Action) engine.Truth {
@@ -131,7 +161,7 @@ func commitsAhead(arg *config.Node) engine.Test {
 	if least > most {
 		arg.Problemf("no number of commits fits these bounds, so the rule can never fire")
 	}
-	against := arg.Get("wrt").Str()
+	against := strings.TrimSpace(arg.Get("wrt").Str())
 	return func(a *engine.Action) engine.Truth {
 		v := viewOf(a)
 		switch count, err := v.ahead(against); {
@@ -139,6 +169,8 @@ func commitsAhead(arg *config.Node) engine.Test {
 			return engine.TruthOf(least <= count && count <= most)
 		case errors.Is(err, errUnknown) && !v.outside(), errors.Is(err, repo.ErrHung):
 			return engine.Unknown
+		case against != "" && against[0] != '@' && v.disk != nil && !v.disk.HasCommit(against):
+			a.Check.Warn("", fmt.Sprintf("commitsAhead is false, because its wrt, %q, names no commit here", against))
 		}
 		return engine.False
 	}

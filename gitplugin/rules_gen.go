@@ -100,7 +100,7 @@ var gitRules = &config.Node{Kind: config.List, Key: "rules", Items: []*config.No
 		{Kind: config.Scalar, Key: "name", Text: "no-main-commit"},
 		{Kind: config.Scalar, Key: "nooverride", Text: "false"},
 		{Kind: config.Scalar, Key: "on", Text: "git.commit"},
-		{Kind: config.Scalar, Key: "reason", Text: "{{if .Branch}}{{.Branch}} is protected: do not commit to it directly.{{else}}This commit may land on a protected branch.{{end}} Run `git switch -c <branch>`, which keeps your changes, and commit there."},
+		{Kind: config.Scalar, Key: "reason", Text: "{{if .Branch}}{{.Branch}} is protected: do not commit to it directly. Run{{else}}This commit may land on a protected branch. If the script changes directory or branch first, commit in a separate command. Otherwise run{{end}} `git switch -c <branch>`, which keeps your changes, and commit there."},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Scalar, Key: "protected", Text: "true"},
 		}},

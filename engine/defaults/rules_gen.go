@@ -23,7 +23,7 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 		}},
 		{Kind: config.Scalar, Key: "name", Text: "no-force-push"},
 		{Kind: config.Scalar, Key: "on", Text: "git.push"},
-		{Kind: config.Scalar, Key: "reason", Text: "A force push can overwrite commits that others have pushed. Use `git push --force-with-lease`, which refuses if the remote has moved."},
+		{Kind: config.Scalar, Key: "reason", Text: "A force push can overwrite commits that others have pushed. {{if enabled \"force-push-strict\"}}Add a new commit, or push under a new branch name.{{else}}Use `git push --force-with-lease`, which refuses if the remote has moved.{{end}}"},
 		{Kind: config.Map, Key: "when", Items: []*config.Node{
 			{Kind: config.Scalar, Key: "force", Text: "true"},
 		}},

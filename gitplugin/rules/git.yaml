@@ -16,8 +16,9 @@ rules:
     when: {protected: true}
     noOverride: false
     reason: >-
-      {{if .Branch}}{{.Branch}} is protected: do not commit to it directly.{{else}}This commit may land on a
-      protected branch.{{end}} Run `git switch -c <branch>`, which keeps your changes, and commit there.
+      {{if .Branch}}{{.Branch}} is protected: do not commit to it directly. Run{{else}}This commit may land on a
+      protected branch. If the script changes directory or branch first, commit in a separate command. Otherwise
+      run{{end}} `git switch -c <branch>`, which keeps your changes, and commit there.
     examples:
       block: ['git switch -C main && git commit -m "Fix the cart"', 'git switch -C main && git revert HEAD']
       allow: ['git switch -c fix-cart && git commit -m "Fix the cart"', 'git switch -C main && git commit --dry-run']

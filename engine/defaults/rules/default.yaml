@@ -4,8 +4,8 @@ rules:
     layers: [agent]
     when: {force: true}
     reason: >-
-      A force push can overwrite commits that others have pushed. Use `git push --force-with-lease`,
-      which refuses if the remote has moved.
+      A force push can overwrite commits that others have pushed. {{if enabled "force-push-strict"}}Add a new commit,
+      or push under a new branch name.{{else}}Use `git push --force-with-lease`, which refuses if the remote has moved.{{end}}
     examples:
       block: [git push --force origin fix-cart, git push -uf origin fix-cart, git push origin +fix-cart, git push --mirror]
       allow: [git push --force-with-lease origin fix-cart, git push --force --dry-run]
