@@ -139,6 +139,8 @@ func (c *Command) Facts(prefix string) iter.Seq2[string, string] {
 // Set records a fact that holds once the command has succeeded. Facts outlive subshells.
 // In a script that keeps making long facts longer, they become Unknown.
 func (c *Command) Set(key, value string) {
+	c.w.step(4)
+	c.w.copied += 7 * len(value) // a visitor also decodes and encodes what it lengthens
 	if c.w.overCopied(len(value)) {
 		value = Unknown
 	}

@@ -96,7 +96,7 @@ func (w *walker) salvageCommand(p piece, run func(*syntax.Stmt)) {
 // attempt runs words as a command, and reports whether they parse.
 func (w *walker) attempt(words []string, heredoc string, run func(*syntax.Stmt)) bool {
 	text := strings.Join(words, " ") + heredoc
-	w.step(3 + len(text)/64)
+	w.step(8 + len(text)/8)
 	_, failedAt := parse(text, false, run)
 	return failedAt < 0
 }
