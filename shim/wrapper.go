@@ -4,7 +4,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/shim/internal/literal"
 )
 
@@ -93,22 +92,4 @@ func fromGemini(script, _ string) (string, bool) {
 	setup, rest, _ := strings.Cut(script, "\n(\n  trap 'jobs -p > \"$_bgpids_file\"' EXIT\n")
 	command, ok := strings.CutSuffix(rest, "\n)\n__code=$?\nexit $__code")
 	return command, ok && onlySetsUp(setup)
-}
-
-// onlySetsUp reports whether a script does no more than prepare the shell that it runs in.
-func onlySetsUp(script string) bool {
-	const builtins = " . : [ break cd continue echo exec exit export false printf return set setopt shift shopt source test true unalias unset "
-	only := true
-	_, err := shell.Walk(script, shell.Options{Visit: func(cmd *shell.Command) error {
-		switch {
-		case len(cmd.Args) == 0:
-			only = only && cmd.Writes[0] == "/proc/self/coredump_filter"
-		case cmd.Name == "source" || cmd.Name == ".":
-			only = only && len(cmd.Args) == 2 && strings.Contains(cmd.Args[1], "snapshots/")
-		default:
-			only = only && strings.Contains(builtins, " "+cmd.Args[0]+" ")
-		}
-		return nil
-	}})
-	return only && err == nil
 }

@@ -38,6 +38,9 @@ func TestUnwrap(t *testing.T) {
 		{claude + " SANDBOX_RUNTIME=1", "_srt_sock=a; make clean", whole},
 		{"GEMINI_CLI=1", "make clean" + geminiCall, whole},
 		{"CODEX_THREAD_ID=1", codexSetup + "make clean\nexec '/shim/bash' -c 'true'", whole},
+		{"CODEX_THREAD_ID=1", codexSetup + "export A=\"$(make clean)\"\nexec '/shim/bash' -c 'true'", whole},
+		{"CODEX_THREAD_ID=1", codexSetup + "builtin exec make clean\nexec '/shim/bash' -c 'true'", whole},
+		{"CODEX_THREAD_ID=1", codexSetup + "$A clean; : >&file\nexec '/shim/bash' -c 'true'", whole},
 		{"", `set -e; . "/h/shell_snapshots/s"; make clean`, whole},
 		{"", hook + "; make clean", whole},
 	} {

@@ -14,8 +14,9 @@ import (
 type contender struct {
 	dir    string
 	args   []string
-	stdin  string // a file
-	before func() // runs ahead of each turn, off the clock
+	env    []string // besides the lab's
+	stdin  string   // a file
+	before func()   // runs ahead of each turn, off the clock
 
 	times []time.Duration
 	peak  int64 // resident memory in bytes
@@ -40,7 +41,7 @@ func (l *lab) turn(c *contender) time.Duration {
 		c.before()
 	}
 	cmd := exec.Command(c.args[0], c.args[1:]...)
-	cmd.Dir, cmd.Env = c.dir, l.env
+	cmd.Dir, cmd.Env = c.dir, slices.Concat(l.env, c.env)
 	if c.stdin != "" {
 		file, err := os.Open(c.stdin)
 		check(err)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"strings"
 )
 
@@ -15,10 +16,15 @@ func shimSuite(l *lab) {
 	check(os.MkdirAll(l.path("shim"), 0o755))
 	check(os.Symlink(l.steer, shim))
 	const skip = `[ -x /bin/sh ] && exit; `
-	scripts := []struct{ name, text string }{
-		{"plain command", skip + "ls -la src"},
-		{"git commit", skip + `git add -A && git commit -m "Keep the total"`},
-		{"38 KB wrapper", agentWrapper(38<<10, skip+"ls -la src")},
+	wrapper := agentWrapper(38_000, l.bash, skip+"ls -la src")
+	scripts := []struct {
+		name, text string
+		env        []string
+	}{
+		{"plain command", skip + "ls -la src", nil},
+		{"git commit", skip + `git add -A && git commit -m "Keep the total"`, nil},
+		{"38 KB wrapper, from Codex", wrapper, []string{"CODEX_THREAD_ID=bench"}},
+		{"the same, judged whole", wrapper, nil},
 	}
 	fmt.Println("| Config | Script | bash | Launcher | Shim | Ratio | Memory |\n|---|---|--:|--:|--:|--:|--:|")
 	for _, rules := range []int{0, 15, 150} {
@@ -33,7 +39,9 @@ func shimSuite(l *lab) {
 			check(errors.New("the shim does not judge what follows the early exit, so its time would mean nothing"))
 		}
 		for _, script := range scripts {
-			shell := func(path string) *contender { return &contender{dir: dir, args: []string{path, "-c", script.text}} }
+			shell := func(path string) *contender {
+				return &contender{dir: dir, env: script.env, args: []string{path, "-c", script.text}}
+			}
 			bash, bare, guarded := shell(l.bash), shell(launcher), shell(shim)
 			l.race(l.runs, bash, bare, guarded)
 			fmt.Printf("| %s | %s | %.2f ms | %.2f ms | %.2f ms | %.2f | %.1f MB |\n",
@@ -58,14 +66,21 @@ func policy(rules int) string {
 	return text
 }
 
-// agentWrapper returns a script of the shape that Codex sends: it saves and restores variables around a
-// snapshot, then execs the command.
-func agentWrapper(size int, command string) string {
-	var save, restore strings.Builder
-	for i := 0; save.Len()+restore.Len() < size; i++ {
-		name := fmt.Sprint("AGENT_PRESERVED_VARIABLE_", i)
-		fmt.Fprintf(&save, "__SNAPSHOT_SET_%d=\"${%s+x}\"\n__SNAPSHOT_%[1]d=\"${%[2]s-}\"\n", i, name)
-		fmt.Fprintf(&restore, "if [ -n \"${__SNAPSHOT_SET_%d}\" ]; then export %s=\"${__SNAPSHOT_%[1]d}\"; else unset %[2]s; fi\n", i, name)
+// agentWrapper returns a script in the shape that Codex sends: it keeps some variables across a snapshot
+// of the user's shell, then execs the command.
+func agentWrapper(size int, bash, command string) string {
+	const save = `__CODEX_SNAPSHOT_PROXY_OVERRIDE_SET_#="${PACKAGE_PROXY_#+x}"
+__CODEX_SNAPSHOT_PROXY_OVERRIDE_#="${PACKAGE_PROXY_#-}"
+`
+	const restore = `if [ -n "${@SET_#}" ]; then
+  if [ -z "${PACKAGE_PROXY_#+x}" ] || [ "${PACKAGE_PROXY_#-}" != "${@#}" ]; then export PACKAGE_PROXY_#="${@#}"; else export PACKAGE_PROXY_#; fi
+else builtin unset PACKAGE_PROXY_# 2>/dev/null || command unset PACKAGE_PROXY_#; fi
+builtin unset @SET_# @# 2>/dev/null || command unset @SET_# @#
+`
+	before, after := "", ""
+	for i := 0; len(before)+len(after) < size; i++ {
+		fill := strings.NewReplacer("#", strconv.Itoa(i), "@", "__CODEX_SNAPSHOT_PROXY_OVERRIDE_").Replace
+		before, after = before+fill(save), after+fill(restore)
 	}
-	return save.String() + "if . /nonexistent/snapshot.sh >/dev/null 2>&1; then :; fi\n" + restore.String() + "exec /bin/bash -c '" + command + "'"
+	return before + "if . '/nonexistent/shell_snapshots/s.sh' >/dev/null 2>&1; then :; fi\n" + after + "exec '" + bash + "' -c '" + command + "'"
 }
