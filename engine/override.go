@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/steer/steer/engine/journal"
 )
 
 // Variables that people and agents set.
@@ -117,4 +119,38 @@ func (c *Check) skipped(r *Rule) bool {
 	list := c.Getenv(SkipVar)
 	return c.Layer == GitLayer && list != "" &&
 		(Skips(list, r.Name) || slices.ContainsFunc(skipNames(list), func(name string) bool { return c.Engine.covers(name, r) }))
+}
+
+// lift notes an override or a skip, once for each family of rules and each command.
+func (c *Check) lift(kind journal.Kind, r *Rule, a *Action, reason string) {
+	v, subject := c.verdict, a.String()
+	if slices.ContainsFunc(v.Lifted, func(l Lift) bool { return l.Rule.family == r.family && l.subject == subject }) || len(v.Lifted) > 100 {
+		return
+	}
+	v.Lifted = append(v.Lifted, Lift{r, reason, subject})
+	if kind == journal.Skip || !slices.Contains(strings.Split(c.Getenv(loggedVar), ","), r.family) {
+		v.audit = append(v.audit, journal.Record{Kind: kind, Rule: r.Name, Source: r.Source, Command: subject, Reason: reason})
+	}
+}
+
+// carry hands a script's overrides on to the git hooks and shells that it starts. That includes comments
+// which no command here needed, since the command they are about may be a subprocess.
+func (c *Check) carry(comments []string) {
+	var overrides, logged []string
+	for _, comment := range comments {
+		if o := parseComment(comment); o.reason != "" && !slices.Contains(overrides, o.rule+": "+o.reason) {
+			overrides = append(overrides, o.rule+": "+clip(o.reason, 500))
+		}
+	}
+	for _, l := range c.verdict.Lifted {
+		logged = append(logged, l.Rule.family)
+	}
+	extend := func(name, separator string, items []string) {
+		if len(items) > 0 {
+			c.Carry(name, strings.TrimPrefix(c.Getenv(name)+separator+strings.Join(items[:min(len(items), 50)], separator), separator))
+		}
+	}
+	extend(OverrideVar, "\n", overrides)
+	extend(loggedVar, ",", logged)
+	extend(provenVar, ",", c.proven)
 }
