@@ -44,6 +44,14 @@ func (a *app) approve(e *engine.Engine) (*engine.Engine, error) {
 	if err := cfg.Approve(); err != nil {
 		return nil, err
 	}
+	if cfg.Pending != nil && cfg.Approved != nil {
+		// If git cannot say which versions are in use, they all stay approved.
+		if inUse, err := versionsInUse(); err == nil {
+			if err := cfg.Withdraw(inUse); err != nil {
+				return nil, err
+			}
+		}
+	}
 	switch {
 	case cfg.Missing:
 		a.printf("There is no config file here, so the version approved last is no longer in force.\n")

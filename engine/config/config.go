@@ -7,13 +7,18 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/google/renameio/v2"
 )
+
+// Stem is the name of a project's config file without its extension.
+const Stem = ".steer"
 
 // Project names a repository. The zero value means outside any.
 type Project struct {
@@ -44,7 +49,7 @@ func Load(project Project) *Config {
 	if project.Root == "" {
 		return c
 	}
-	current := find(filepath.Join(project.Root, ".steer"), store)
+	current := find(filepath.Join(project.Root, Stem), store)
 	if store == "" {
 		c.Pending = current
 		return c
@@ -86,6 +91,28 @@ func (c *Config) Approve() error {
 		return fmt.Errorf("store the approval: %w", err)
 	}
 	return renameio.WriteFile(last, []byte(file.version()+"\n"), 0o600)
+}
+
+// Withdraw ends the approval of every version but the one approved last and those in use.
+// Otherwise an agent could free itself by bringing back any file that was ever approved, such as the starter.
+func (c *Config) Withdraw(inUse []*File) error {
+	store, err := c.Project.store()
+	if err != nil {
+		return err
+	}
+	keep := []string{"last"}
+	for _, file := range append(inUse, c.User, lastApproved(store)) {
+		if file != nil {
+			keep = append(keep, file.version())
+		}
+	}
+	entries, _ := os.ReadDir(store) // no store, no approvals
+	for _, entry := range entries {
+		if !slices.Contains(keep, strings.TrimSuffix(entry.Name(), cacheSuffix)) {
+			err = errors.Join(err, os.Remove(filepath.Join(store, entry.Name())))
+		}
+	}
+	return err
 }
 
 // Current returns the file in the work tree, approved or not, or nil.
