@@ -98,7 +98,7 @@ func (w *wiring) wired(a agent.Agent, binary string, old []byte) ([]byte, error)
 	if !slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil }) {
 		return old, nil
 	}
-	if old != nil {
+	if agent.Mentioned(old) {
 		if file, err = settings.Parse(file.Remove(a.Owns, w.Undo, false)); err != nil {
 			return nil, err
 		}
@@ -194,7 +194,9 @@ func (w wiring) undo() error {
 		if err != nil {
 			return fmt.Errorf("cannot take steer's hooks out of %s: %w", w.File, err)
 		}
-		text = file.Remove(a.Owns, w.Undo, slices.Contains(w.Made, w.File))
+		// A file that has since become a link is the user's, and so is what it leads to.
+		_, notLink := os.Readlink(w.File)
+		text = file.Remove(a.Owns, w.Undo, notLink != nil && slices.Contains(w.Made, w.File))
 	}
 	if err := writeSettings(w.File, old, text); err != nil {
 		return err

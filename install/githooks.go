@@ -34,8 +34,9 @@ var (
 
 // manifest marks a repository as installed, and holds what uninstalling must know.
 type manifest struct {
-	Version      int  `json:"version"`
-	MadeHooksDir bool `json:"madeHooksDir,omitempty"`
+	Version      int    `json:"version"`
+	CommonDir    string `json:"commonDir,omitempty"` // where the repository was when steer was installed
+	MadeHooksDir bool   `json:"madeHooksDir,omitempty"`
 }
 
 func manifestPath(commonDir string) string { return filepath.Join(commonDir, "steer", "install.json") }
@@ -74,7 +75,9 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 	m, standard, own := readManifest(r), filepath.Join(r.CommonDir, "hooks"), filepath.Join(r.CommonDir, "steer", "hooks")
 	info, err := os.Lstat(standard)
 	scripts := map[string]string{}
-	if configured || err == nil && !info.IsDir() ||
+	// husky sets core.hooksPath at the first `npm install`, which would displace hooks in the standard place.
+	_, noHusky := os.Stat(filepath.Join(r.WorkTree, ".husky"))
+	if configured || noHusky == nil || err == nil && !info.IsDir() ||
 		slices.ContainsFunc(report.Hooks, func(hook string) bool { return isForeign(filepath.Join(standard, hook)) }) {
 		for _, hook := range slices.Concat(commonHooks, rareHooks) {
 			if slices.Contains(commonHooks, hook) || isExecutable(filepath.Join(previous, hook)) {
@@ -98,6 +101,10 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 		return err
 	}
 	report.Gaps = HookGaps(r, report.Hooks)
+	if err := errors.Join(unregisterOldPlace(r), register(r.CommonDir)); err != nil {
+		return err
+	}
+	m.CommonDir = r.CommonDir
 	data, err := json.Marshal(m)
 	if err != nil {
 		return err

@@ -47,6 +47,10 @@ func AgentGap(a agent.Agent, root string) *Gap {
 		return nil
 	case a.Plugin || slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil }):
 		return &Gap{"its wiring in " + a.File() + " is changed or out of date", rewire}
+	case a.NoComments && !file.Standard():
+		return &Gap{"it ignores settings that have comments or trailing commas", "take those out of " + a.File()}
+	case a.NoBOM && file.HasBOM():
+		return &Gap{"it ignores settings that start with a byte order mark", "save " + a.File() + " as UTF-8 without one"}
 	case a.Name == "codex":
 		return codexGap(a, file, binary)
 	}

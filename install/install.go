@@ -82,14 +82,7 @@ func Install(r *repo.Repo, hooks []string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := installHooks(r, hooks, report); err != nil {
-		return nil, err
-	}
-	entry, err := registryEntry(r)
-	if err != nil {
-		return nil, err
-	}
-	return report, writeFile(entry, []byte(r.CommonDir+"\n"), 0o600)
+	return report, installHooks(r, hooks, report)
 }
 
 // Refresh brings the hooks of an installed repository in line with those now needed. It leaves the binary alone.
@@ -109,14 +102,11 @@ func Installed(commonDir string) bool {
 
 // Uninstall restores a repository. Then it calls Release.
 func Uninstall(r *repo.Repo) (last bool, err error) {
+	// The registry is first, so that under a read-only HOME the repository stays guarded.
+	if err := errors.Join(unregisterOldPlace(r), Unregister(r.CommonDir)); err != nil {
+		return false, err
+	}
 	if err := removeHooks(r); err != nil {
-		return false, err
-	}
-	entry, err := registryEntry(r)
-	if err != nil {
-		return false, err
-	}
-	if err := remove(entry); err != nil {
 		return false, err
 	}
 	return Release()
@@ -128,16 +118,9 @@ func Release() (last bool, err error) {
 	if err != nil || Global() {
 		return false, err
 	}
-	registry := filepath.Join(data, "repos")
-	others, _ := os.ReadDir(registry) // no registry means no other repository
-	for _, other := range others {
-		// One that cannot be found may have been moved, and its hooks would fail without the binary.
-		if commonDir, err := os.ReadFile(filepath.Join(registry, other.Name())); err == nil && len(commonDir) > 0 {
-			dir := string(commonDir[:len(commonDir)-1])
-			if _, err := os.Stat(dir); err != nil || Installed(dir) {
-				return false, nil
-			}
-		}
+	// One that is lost may have been moved, and its hooks would fail without the binary.
+	if present, lost := Repositories(); len(present)+len(lost) > 0 {
+		return false, nil
 	}
 	// An agent that still called the binary would have every command denied.
 	if err := unwire(); err != nil {
@@ -150,11 +133,6 @@ func Release() (last bool, err error) {
 	}
 	_ = os.Remove(data) // it stays while it holds approvals
 	return true, nil
-}
-
-func registryEntry(r *repo.Repo) (string, error) {
-	dir, err := config.DataDir()
-	return filepath.Join(dir, "repos", shortHash(r.CommonDir)), err
 }
 
 func shortHash(text string) string {

@@ -30,6 +30,9 @@ func (a *app) installCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			var agents []agent.Agent
 			var err error
+			if noAgents && names != nil {
+				return usageError(cmd, errors.New("give --agent or --no-agents, not both"))
+			}
 			if !noAgents {
 				if agents, err = pickAgents(names); err != nil {
 					return usageError(cmd, err)
@@ -41,7 +44,6 @@ func (a *app) installCommand() *cobra.Command {
 	cmd.Flags().StringSliceVar(&names, "agent", nil, "wire only the agent `NAME`, on PATH or not: "+agentNames())
 	cmd.Flags().BoolVar(&noAgents, "no-agents", false, "leave coding agents' settings alone")
 	cmd.Flags().BoolVar(&global, "global", false, "guard wired agents in every directory; this needs no repository")
-	cmd.MarkFlagsMutuallyExclusive("agent", "no-agents")
 	return cmd
 }
 
@@ -98,6 +100,8 @@ func (a *app) install(agents []agent.Agent, global bool) error {
 		if e, err = a.approve(e); err != nil {
 			return fmt.Errorf("nothing was installed: %w", err)
 		}
+	} else if !e.Config.Missing && e.Problems == nil {
+		_ = e.Config.Approve() // with no file it only caches the user's own config, which works without
 	}
 	report, err := install.Install(r, neededHooks(e))
 	if err != nil {
@@ -156,7 +160,7 @@ func (a *app) wire(agents []agent.Agent, global bool, root string, report *insta
 }
 
 func (a *app) uninstallCommand() *cobra.Command {
-	var global bool
+	var global, prune bool
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Restore this repository to how it was",
@@ -165,31 +169,63 @@ func (a *app) uninstallCommand() *cobra.Command {
 		Example: "  steer uninstall\n  steer uninstall --global",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			if global {
-				return a.uninstallGlobal()
+			if global || prune {
+				return a.uninstallShared(global, prune)
 			}
 			return a.uninstall()
 		},
 	}
 	cmd.Flags().BoolVar(&global, "global", false, "undo a global install, and leave repositories as they are")
+	cmd.Flags().BoolVar(&prune, "prune", false, "forget deleted repositories, and leave the others as they are")
 	return cmd
 }
 
 const released = "the agents' wiring, the installed binary and the shim are gone too. Restart any agent that is running.\n"
 
-func (a *app) uninstallGlobal() error {
-	if err := install.SetGlobal(false); err != nil {
-		return err
+// uninstallShared ends what keeps the wiring and the binary in place, other than a repository that is there.
+func (a *app) uninstallShared(global, prune bool) error {
+	if global {
+		if err := install.SetGlobal(false); err != nil {
+			return err
+		}
+		a.printf("Agents are guarded only in repositories where steer is installed.\n")
+	}
+	if prune {
+		_, lost := install.Repositories()
+		for _, dir := range lost {
+			if err := install.Unregister(dir); err != nil {
+				return err
+			}
+		}
+		a.printf("Repositories forgotten: %d.\n", len(lost))
 	}
 	last, err := install.Release()
 	if err != nil {
 		return err
 	}
-	a.printf("Agents are guarded only in repositories where steer is installed.\n")
 	if last {
-		a.printf("There is none, so " + released)
+		a.printf("No repository is left, so " + released)
+	} else {
+		a.printKept()
 	}
 	return nil
+}
+
+// printKept says what still needs the wiring and the binary.
+func (a *app) printKept() {
+	if install.Global() {
+		a.printf("Wired agents are still guarded everywhere; `steer uninstall --global` ends that.\n")
+	}
+	present, lost := install.Repositories()
+	for _, dir := range present {
+		a.printf("steer is still installed in %s.\n", short(strings.TrimSuffix(dir, "/.git")))
+	}
+	for _, dir := range lost {
+		a.printf("steer was installed in %s, which is gone.\n", short(strings.TrimSuffix(dir, "/.git")))
+	}
+	if len(lost) > 0 {
+		a.printf("The binary and the wiring stay. Run `steer install` in a repository that was moved, then `steer uninstall --prune` to forget the deleted.\n")
+	}
 }
 
 func (a *app) uninstall() error {
@@ -212,8 +248,8 @@ func (a *app) uninstall() error {
 	a.printf("steer no longer guards %s; its hooks are as they were.\n", short(r.WorkTree))
 	if last {
 		a.printf("That was the last repository, so " + released)
-	} else if install.Global() {
-		a.printf("Wired agents are still guarded everywhere; `steer uninstall --global` ends that.\n")
+	} else {
+		a.printKept()
 	}
 	return nil
 }

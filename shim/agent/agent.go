@@ -31,6 +31,9 @@ type Agent struct {
 	Matcher string
 	// HooksOff says that it switches git hooks off for its commands.
 	HooksOff bool
+	// NoComments says that it ignores File, in silence, if that has a comment or a trailing comma.
+	// NoBOM says the same of a byte order mark.
+	NoComments, NoBOM bool
 
 	homeVar, home, file string // File is $homeVar/file, or else ~/home/file
 
@@ -63,7 +66,7 @@ const (
 // All returns the agents that steer can wire.
 func All() []Agent {
 	return []Agent{{
-		Name: "claude", Title: "Claude Code", homeVar: "CLAUDE_CONFIG_DIR", home: ".claude", file: "settings.json",
+		Name: "claude", Title: "Claude Code", homeVar: "CLAUDE_CONFIG_DIR", home: ".claude", file: "settings.json", NoComments: true,
 		Before: "PreToolUse", After: "PostToolUse", Failed: "PostToolUseFailure", Prompt: "UserPromptSubmit",
 		Matcher: "Bash|Monitor|Write|Edit|MultiEdit|NotebookEdit",
 		tools: []tool{
@@ -72,7 +75,7 @@ func All() []Agent {
 		},
 		sessionVar: "CLAUDE_CODE_SESSION_ID", deny: denyPermission, succeeded: claudeSucceeded,
 	}, {
-		Name: "codex", Title: "Codex", homeVar: "CODEX_HOME", home: ".codex", file: "hooks.json",
+		Name: "codex", Title: "Codex", homeVar: "CODEX_HOME", home: ".codex", file: "hooks.json", NoComments: true, NoBOM: true,
 		Before: "PreToolUse", After: "PostToolUse", Prompt: "UserPromptSubmit",
 		// Codex hands a command that is still running back to the model after a few seconds.
 		tools:      []tool{{name: "Bash", kind: engine.Exec, background: true}, {name: "apply_patch", kind: patchKind}},

@@ -84,6 +84,12 @@ func (f *File) Bytes() []byte {
 	return append([]byte(f.bom), bytes.TrimSuffix(f.root.Pack(), []byte("\n"))...)
 }
 
+// Standard reports whether the text has neither comments nor trailing commas.
+func (f *File) Standard() bool { return f.root.IsStandard() }
+
+// HasBOM reports whether the text starts with a byte order mark.
+func (f *File) HasBOM() bool { return f.bom != "" }
+
 // Decode is json.Unmarshal of the value at a path of keys. It leaves the target alone if there is no such value.
 func Decode[T any](f *File, target *T, path ...string) error {
 	value := &f.root

@@ -1,0 +1,64 @@
+package install
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/gitplugin/repo"
+)
+
+// The registry has a file for each repository that needs the installed binary, holding its common git directory.
+
+func registryDir() (string, error) {
+	dir, err := config.DataDir()
+	return filepath.Join(dir, "repos"), err
+}
+
+func register(commonDir string) error {
+	dir, err := registryDir()
+	if err != nil {
+		return err
+	}
+	return writeFile(filepath.Join(dir, shortHash(commonDir)), []byte(commonDir+"\n"), 0o600)
+}
+
+// Unregister stops keeping the binary and the wiring for the repository with this common git directory.
+func Unregister(commonDir string) error {
+	dir, err := registryDir()
+	if err != nil {
+		return err
+	}
+	return remove(filepath.Join(dir, shortHash(commonDir)))
+}
+
+// unregisterOldPlace forgets where a repository was moved from. The original of a copy stays.
+func unregisterOldPlace(r *repo.Repo) error {
+	if old := readManifest(r).CommonDir; old != "" && !Installed(old) {
+		return Unregister(old)
+	}
+	return nil
+}
+
+// Repositories returns the common git directories where steer is installed, and those that are no longer where they were.
+func Repositories() (present, lost []string) {
+	dir, err := registryDir()
+	if err != nil {
+		return nil, nil
+	}
+	entries, _ := os.ReadDir(dir) // no registry, no repositories
+	for _, entry := range entries {
+		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
+		commonDir := strings.TrimSuffix(string(data), "\n")
+		if err != nil || commonDir == "" {
+			continue
+		}
+		if _, err := os.Stat(commonDir); err != nil {
+			lost = append(lost, commonDir)
+		} else if Installed(commonDir) {
+			present = append(present, commonDir)
+		}
+	}
+	return present, lost
+}
