@@ -9,6 +9,7 @@ import (
 	"github.com/agnivade/levenshtein"
 	mvshell "mvdan.cc/sh/v3/shell"
 
+	"github.com/steer/steer/engine/argv"
 	"github.com/steer/steer/engine/shell"
 )
 
@@ -56,6 +57,18 @@ func (v *view) runAlias(name string) {
 	if len(words) > 0 {
 		v.cmd.Run(shell.Nested{Args: slices.Concat(before, words, rest), Tail: true})
 	}
+}
+
+// runSubtree has the walker report the push that `git subtree push REMOTE [+][COMMIT:]BRANCH` ends in, which is never forced.
+func (v *view) runSubtree() {
+	args, rest := v.cmd.Args, v.line.Operands[1:]
+	line := (&argv.Spec{Style: argv.Git, Flags: "P|prefix= m|message= b|branch= annotate= onto= h|help"}).Parse(rest)
+	if line.Operand(0) != "push" || len(line.Operands) != 3 || line.Has("help") {
+		return
+	}
+	branch := strings.TrimPrefix(line.Operand(2), "+")
+	push := []string{"push", line.Operand(1), shell.Unknown + ":" + heads + branch[strings.IndexByte(branch, ':')+1:]}
+	v.cmd.Run(shell.Nested{Args: slices.Concat(args[:len(args)-len(rest)-1], push), Tail: true})
 }
 
 // corrected returns the command that help.autocorrect would run in place of a typo, if any.

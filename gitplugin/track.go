@@ -30,6 +30,8 @@ func track(exec *engine.Action) {
 	}
 	v := viewOf(exec)
 	switch {
+	case sub == "subtree":
+		v.runSubtree()
 	case len(line.Sub) == 0:
 		v.runAlias(sub)
 	case sub == "init" || sub == "clone":
