@@ -1,6 +1,7 @@
 package defaults
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -32,6 +33,8 @@ var tools = []tool{
 	{names: []string{"deno"}, flags: "cwd= c= config= f= filter=", watch: []string{"watch", "watch-hmr"}, serves: []string{"serve"}, runs: []string{"task"}},
 	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= config-name= mode= env= entry= o= output-path=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
 	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll", "watch-all"}},
+	{names: []string{"node", "ts-node"}, watch: []string{"watch"}},
+	{names: []string{"tsx"}, watch: []string{"watch"}, serves: []string{"watch"}},
 	{names: []string{"tsc"}, watch: []string{"watch", "w"}},
 	{names: []string{"nodemon", "webpack-dev-server"}, flags: "x= exec=", always: true},
 	{names: []string{"vite"}, flags: "c= config= m= mode= base= l= logLevel= port= outDir= configLoader=", watch: []string{"watch", "w"}, always: true, oneShot: []string{"build", "optimize"}},
@@ -44,8 +47,7 @@ func neverReturns(a *engine.Action) engine.Truth {
 	if cmd == nil || cmd.Wraps || !keepsRunning(cmd.Name, cmd.Args[1:]) {
 		return engine.False
 	}
-	timed := slices.Contains(cmd.Wrappers, "timeout") || slices.Contains(cmd.Wrappers, "gtimeout")
-	if !timed && (!cmd.Background || !cmd.Redirected) && !a.Check.Background && a.Check.Getenv(boundedVar) == "" {
+	if !cmd.Timed && (!cmd.Background || !cmd.Redirected) && !a.Check.Background && a.Check.Getenv(boundedVar) == "" {
 		return engine.True
 	}
 	if a.Check.Background || slices.ContainsFunc(cmd.Wrappers, shell.IsShell) {
@@ -55,6 +57,9 @@ func neverReturns(a *engine.Action) engine.Truth {
 }
 
 func keepsRunning(name string, args []string) bool {
+	if name == "node" && len(args) > 0 && strings.Contains(args[0], "node_modules/") {
+		return keepsRunning(strings.TrimSuffix(path.Base(args[0]), path.Ext(args[0])), args[1:])
+	}
 	i := slices.IndexFunc(tools, func(t tool) bool { return slices.Contains(t.names, name) })
 	if i < 0 {
 		return false

@@ -168,6 +168,7 @@ func (w *walker) nest(c *Command, s state, n Nested) flow {
 		return w.source(sc, s, n, c.loose)
 	}
 	sc.wrappers = append(slices.Clip(sc.wrappers), c.Name)
+	sc.timed = sc.timed || n.timed
 	sc.background, sc.calls, sc.returns = sc.background || n.background, nil, nil
 	return w.process(sc, s, func(sc scope, s state) flow {
 		if n.Dir != "" {

@@ -25,6 +25,7 @@ type Command struct {
 	Wrappers   []string // the commands that run this one, outermost first: sudo, timeout, bash
 	Wraps      bool     // it runs another command, which is reported next
 	Background bool
+	Timed      bool // a timeout around it will end it
 	Redirected bool // its standard output goes to a file
 
 	Comments []string // the selected comments of the scripts around it
@@ -57,7 +58,7 @@ type Nested struct {
 	// Sourced runs Script in the calling shell, where it can change directory and variables. It implies Tail.
 	Sourced bool
 
-	zsh, consumesStdin, background bool
+	zsh, consumesStdin, background, timed bool
 }
 
 // String returns the program's base name and the other words, unquoted and joined by spaces.
@@ -171,7 +172,7 @@ func (c *Command) Run(n Nested) { c.nested, c.Wraps = append(c.nested, n), true 
 
 func (w *walker) newCommand(sc scope, s state, args []string, seq int) *Command {
 	c := &Command{
-		Args: args, Dir: s.dir, Wrappers: sc.wrappers, Background: sc.background,
+		Args: args, Dir: s.dir, Wrappers: sc.wrappers, Background: sc.background, Timed: sc.timed,
 		Redirected: sc.redirected || s.vars.get(quietKey) != "",
 		Comments:   sc.comments, Line: w.line, Origin: sc.origin, Seq: seq,
 		w: w, sc: sc, before: s, after: s,

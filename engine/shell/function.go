@@ -130,14 +130,21 @@ func (w *walker) runTraps(sc scope, end flow) flow {
 	if !slices.ContainsFunc(end.ok, trapped) && !slices.ContainsFunc(end.fail, trapped) {
 		return end
 	}
-	before := end.settle()
+	before, masked := end.settle(), false
 	after := before.each(func(s state) state {
 		traps, _ := w.meanings(s, trapKey)
 		for _, trap := range traps {
-			s = w.process(sc.deeper(), s, func(sc scope, s state) flow { return w.script(sc, paths{s}, trap) }).settle().one()
+			s = w.process(sc.deeper(), s, func(sc scope, s state) flow {
+				end := w.script(sc, paths{s}, trap)
+				masked = masked || sc.exits.ok.best() < ruledOut
+				return end
+			}).settle().one()
 		}
 		return s
 	})
+	if masked { // a trap that exits can turn failure into success
+		end.ok = join(end.ok, end.fail)
+	}
 	return end.each(func(s state) state {
 		if i := slices.IndexFunc(before, s.same); i >= 0 {
 			s.world, s.out = after[i].world, after[i].out

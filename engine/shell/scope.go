@@ -13,6 +13,7 @@ type scope struct {
 
 // frame is the part of a scope that seldom changes. Call own or deeper before changing it.
 type frame struct {
+	timed    bool // under a timeout
 	zsh      bool
 	origin   string
 	wrappers []string

@@ -11,6 +11,7 @@ import (
 type wrapper struct {
 	names  string // between spaces
 	sub    string // the subcommands that make it a wrapper, between spaces; "" if it always is one
+	bins   string // programs that it runs when they are named in place of a subcommand, between spaces
 	flags  string // those that take a value, and those named below
 	skip   int    // operands before the command
 	dir    string // the flag that changes directory
@@ -46,10 +47,12 @@ var wrappers = []wrapper{
 	{names: " dotenv ", flags: "e= v= f|file="},
 	{names: " direnv ", sub: " exec ", skip: 1},
 	{names: " uv poetry pipenv pdm hatch rye pixi ", sub: " run ", flags: "with= p|python= project= directory= extra= group= env-file= e|environment=", dir: "directory"},
+	{names: " uvx ", flags: "from= w|with= p|python= directory= env-file= index=", dir: "directory", npm: true},
+	{names: " pipx ", sub: " run ", flags: "spec= python="},
 	{names: " conda mamba micromamba ", sub: " run ", flags: "n|name= p|prefix= cwd=", dir: "cwd"},
 	{names: " bundle rbenv pyenv asdf ", sub: " exec "},
 	{names: " npx bunx pnpx ", flags: "p|package= c|call= w|workspace=", script: "call", npm: true},
-	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call", npm: true},
+	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", bins: " node tsx ts-node ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call", npm: true},
 }
 
 // unwrap finds what a wrapper, a shell, xargs or find would run.
@@ -82,7 +85,11 @@ func (w *wrapper) unwrap(c *Command) {
 	spec := argv.Spec{Flags: w.flags, InOrder: true}
 	line := spec.Parse(c.Args[1:])
 	words, skip := line.Operands, w.skip
-	if w.sub != "" {
+	if c.Name == "uv" && line.Operand(0) == "tool" && line.Operand(1) == "run" {
+		c.Run(Nested{Args: append([]string{"uvx"}, words[2:]...), Tail: true})
+		return
+	}
+	if w.sub != "" && !listed(w.bins, line.Operand(0)) {
 		if !listed(w.sub, line.Operand(0)) {
 			return
 		}
@@ -100,7 +107,10 @@ func (w *wrapper) unwrap(c *Command) {
 		return
 	}
 
-	n := Nested{Tail: !w.loose, background: c.Name == "setsid" && line.Has("f", "fork")}
+	detached := c.Name == "setsid" && line.Has("f", "fork")
+	n := Nested{Tail: !w.loose && (!detached || line.Has("w", "wait")), background: detached}
+	// A duration of zero switches the timeout off.
+	n.timed = listed(" timeout gtimeout ", c.Name) && strings.Trim(line.Operand(0), "0.smhd") != ""
 	n.Dir, _ = line.Value(w.dir)
 	words = words[min(skip, len(words)):]
 	if w.env {
