@@ -9,13 +9,18 @@ import (
 // script would tell. "v" + Unknown is some word that starts with v. It is a Unicode noncharacter.
 const Unknown = "\uFDD0"
 
+// processID is the value of $$. It is not Unknown, because it stays the same: a file named after it can be read back.
+const processID = "\uFDD2"
+
 // Known reports whether text has no Unknown part.
 func Known(text string) bool { return !strings.Contains(text, Unknown) }
 
 func unknown(text string) bool { return !Known(text) }
 
 // Show returns text with its Unknown parts spelled out for a reader.
-func Show(text string) string { return strings.ReplaceAll(text, Unknown, "<unknown>") }
+func Show(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, Unknown, "<unknown>"), processID, "<pid>")
+}
 
 // Resolve returns path made absolute against dir, and cleaned.
 // An Unknown part may hide any number of directories, so ".." after one makes the whole path Unknown.

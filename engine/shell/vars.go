@@ -45,7 +45,7 @@ func scalar(value string) expand.Variable {
 }
 
 // shellVariables have a value in every bash, which the environment does not show.
-const shellVariables = " 0 ? $ ! - _ PPID RANDOM SRANDOM SECONDS LINENO UID EUID GROUPS HOSTNAME HOSTTYPE OSTYPE MACHTYPE " +
+const shellVariables = " 0 ? ! - _ PPID RANDOM SRANDOM SECONDS LINENO UID EUID GROUPS HOSTNAME HOSTTYPE OSTYPE MACHTYPE " +
 	"EPOCHSECONDS EPOCHREALTIME FUNCNAME PIPESTATUS REPLY MAPFILE OPTARG OPTIND SHELLOPTS DIRSTACK "
 
 func (w *walker) lookup(s state, name string) expand.Variable {
@@ -69,8 +69,11 @@ func (w *walker) lookup(s state, name string) expand.Variable {
 	default:
 		return text(value[1:], value[:1] != plainVar)
 	}
-	if name == "IFS" {
+	switch name {
+	case "IFS":
 		return scalar(defaultIFS)
+	case "$":
+		return scalar(processID)
 	}
 	if value, ok := w.inherited(s, name); ok {
 		return text(value, true)
