@@ -103,9 +103,19 @@ func (p *parser) long(text string) {
 	p.add(opt, value)
 }
 
+// maxRepeats is how often one letter counts in a bundle, which bounds the cost of a huge one.
+const maxRepeats = 16
+
 func (p *parser) bundle(letters string) {
+	var seen [utf8.RuneSelf + 1]uint8 // the last stands for all that are not ASCII
 	for letters != "" {
-		_, size := utf8.DecodeRuneInString(letters)
+		letter, size := utf8.DecodeRuneInString(letters)
+		count := &seen[min(letter, utf8.RuneSelf)]
+		if *count == maxRepeats && !strings.HasPrefix(letters[size:], "=") {
+			letters = letters[size:]
+			continue
+		}
+		*count++
 		opt, _ := p.exact(letters[:size])
 		letters = letters[size:]
 		switch {

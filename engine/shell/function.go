@@ -55,6 +55,7 @@ func (w *walker) define(sc scope, in paths, decl *syntax.FuncDecl) flow {
 	recent := max(len(w.bodies)-16, 0)
 	index := recent + slices.Index(w.bodies[recent:], decl.Body)
 	if index < recent {
+		w.hold(decl.Body)
 		index, w.bodies = len(w.bodies), append(w.bodies, decl.Body)
 	}
 	return in.each(func(s state) state {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+
+	"mvdan.cc/sh/v3/syntax"
 )
 
 // MaxScript is the longest script that Walk accepts, in bytes.
@@ -18,6 +20,7 @@ const (
 	maxFields    = 100_000  // words that one word may expand to
 	maxWord      = 16 << 20 // the expand package's own limit on the bytes of one word
 	maxExpansion = 32 << 20 // bytes produced by all expansions, beyond eight times the script
+	maxHeld      = 400_000  // syntax nodes of all the functions that a script defines
 	maxParseHeap = 64 << 20 // memory taken to parse one statement, beyond what copying its text takes
 )
 
@@ -59,6 +62,19 @@ func (w *walker) step(n int) {
 func (w *walker) spend(bytes int) {
 	if w.bytes -= bytes; w.bytes < 0 {
 		panic(overLimit("expansion (%d MB in all)", maxExpansion>>20))
+	}
+}
+
+// hold counts syntax that stays in memory until the walk ends.
+func (w *walker) hold(body *syntax.Stmt) {
+	syntax.Walk(body, func(node syntax.Node) bool {
+		if node != nil {
+			w.held++
+		}
+		return true
+	})
+	if w.held > maxHeld {
+		panic(overLimit("function definitions (%d pieces of syntax in all)", maxHeld))
 	}
 }
 

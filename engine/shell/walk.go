@@ -63,6 +63,7 @@ func Walk(script string, opts Options) (result Result, err error) {
 type walker struct {
 	Options
 	steps, bytes int            // how many are left
+	held         int            // see hold
 	copied       int            // see overCopied
 	origins      map[string]int // see allowFor
 	extra        int            // the sum of origins
