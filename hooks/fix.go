@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,30 +96,39 @@ func (r *runner) differing(files []string) []string {
 	return found
 }
 
-// fixCopy runs a fixer on the private copy and stages what it does to its files.
-// Those changes also go to the working files that are watched.
+// fixCopy runs a fixer on the private copy and stages what it does to its files, and to those that it stages itself.
+// Unless watched is nil, those changes also go to the working files.
 func (r *runner) fixCopy(ctx context.Context, p *progress, files []string, watched tree.Watched) error {
 	private, err := r.tree.Copy(ctx, "")
 	if err != nil {
 		return err
 	}
-	if err := r.execute(ctx, p, private, files); err != nil {
-		return err
+	failure := r.execute(ctx, p, private, files)
+	if ctx.Err() != nil {
+		return errInterrupted
+	}
+	staged, err := private.Staged()
+	if err != nil {
+		return cmp.Or(failure, err)
 	}
 	changes, err := private.Changes()
-	if err != nil {
-		return err
+	if failure != nil && len(changes) > 0 && watched != nil {
+		p.notef("It failed, so its changes to %s were dropped. Its output is about the staged text, with those changes.", list(paths(changes)))
 	}
+	if failure != nil || err != nil {
+		return cmp.Or(failure, err)
+	}
+	added := paths(staged)
 	var own, others []tree.Change
 	for _, change := range changes {
-		if has(files, change.Path) {
+		if has(files, change.Path) || has(added, change.Path) {
 			own = append(own, change)
 		} else {
 			others = append(others, change)
 		}
 	}
 	if others != nil && watched != nil {
-		p.notef("Its changes to %s were dropped: only the job's staged files are fixed.", list(paths(others)))
+		p.notef("Its changes to %s were dropped: they are not the job's files. To commit them, end its command with `git add`.", list(paths(others)))
 	}
 	if own == nil {
 		return nil

@@ -37,6 +37,10 @@ func jobsFor(e *engine.Engine, hook string) []*job {
 		for _, variable := range j.envNode.Entries() {
 			j.env = append(j.env, [2]string{variable.Name(), variable.Str()})
 		}
+		// In the work tree, a job's own "git add" would take unstaged lines with it.
+		if hook == "pre-commit" && j.isolate != "never" && j.script.stages() {
+			j.fix, j.isolate = true, "always"
+		}
 	}
 	return jobs
 }

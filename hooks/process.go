@@ -70,6 +70,9 @@ func (r *runner) execute(ctx context.Context, p *progress, private *tree.Copy, f
 		case err != nil && cmd.ProcessState.ExitCode() == 127:
 			p.notef("A program was not found in PATH, which is %s", path)
 			p.notef("If it is installed, add its directory to jobPath in ~/.config/steer/config.yaml.")
+			if private != nil {
+				p.notef("If it is an untracked file of the project, the private copy lacks it: stage it, or have git ignore it.")
+			}
 			return err
 		case err != nil:
 			failure = err

@@ -75,6 +75,27 @@ func occurrences(text, word string) int {
 
 func (s script) takesFiles() bool { return len(s) > 1 }
 
+// stages reports whether the text plainly runs "git add", or one of its synonyms.
+func (s script) stages() bool {
+	text := strings.Join(s, placeholder)
+	if !strings.Contains(text, "git ") {
+		return false
+	}
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil {
+		return false
+	}
+	for node := range syntax.Preorder(file) {
+		call, ok := node.(*syntax.CallExpr)
+		for i := 1; ok && i < len(call.Args); i++ { // xargs or find may come first
+			if verb := call.Args[i].Lit(); call.Args[i-1].Lit() == "git" && (verb == "add" || verb == "stage" || verb == "update-index") {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // flags makes a script of several lines stop at the first that fails.
 func (s script) flags() string {
 	if strings.Contains(strings.Join(s, ""), "\n") {

@@ -1,15 +1,12 @@
 package tree
 
 import (
-	"bytes"
-	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,27 +62,36 @@ func (t *Tree) digest(path string) string {
 
 // Add stages working files as they are.
 func (t *Tree) Add(paths []string) error {
-	return t.updateIndex(join(paths), "--add", "--remove", "--stdin")
+	for _, index := range t.indexes() {
+		if err := t.updateIndex(index, paths, "--add", "--remove"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-// updateIndex changes the index that is committed. "commit FILE" has a second, which becomes the real one afterwards.
-func (t *Tree) updateIndex(input string, args ...string) error {
-	indexes := []string{t.Index}
+// indexes returns the index that is committed. "commit FILE" has a second, which becomes the real one afterwards.
+func (t *Tree) indexes() []string {
 	if strings.HasPrefix(filepath.Base(t.Index), "next-index-") {
-		indexes = append(indexes, filepath.Join(t.gitDir, "index.lock"))
+		return []string{t.Index, filepath.Join(t.gitDir, "index.lock")}
 	}
-	for _, index := range indexes {
-		for tries := 1; ; tries++ {
-			_, err := output(command(context.Background(), t.gitDir, t.Root, index, append([]string{"update-index", "-z"}, args...)...), input)
-			if err == nil {
-				break
-			}
-			// An editor's or an agent's git status holds the lock for a moment.
-			if tries == 40 || !strings.Contains(err.Error(), filepath.Base(index)+".lock") {
-				return fmt.Errorf("stage the fixes: %w", err)
-			}
-			time.Sleep(50 * time.Millisecond)
+	return []string{t.Index}
+}
+
+func (t *Tree) updateIndex(index string, input []string, args ...string) error {
+	if args = append([]string{"update-index", "-z"}, args...); !slices.Contains(args, "--index-info") {
+		args = append(args, "--stdin")
+	}
+	for tries := 1; len(input) > 0; tries++ {
+		_, err := t.gitWith(index, join(input), args...)
+		if err == nil {
+			break
 		}
+		// An editor's or an agent's git status holds the lock for a moment.
+		if tries == 40 || !strings.Contains(err.Error(), filepath.Base(index)+".lock") {
+			return fmt.Errorf("stage the fixes: %w", err)
+		}
+		time.Sleep(50 * time.Millisecond)
 	}
 	return nil
 }
@@ -96,85 +102,67 @@ type Left struct {
 	Why  error
 }
 
-var (
-	errEdited   = errors.New("it was edited while the job ran")
-	errConflict = errors.New("the fix overlaps its unstaged changes")
-)
-
 // Adopt stages changes that were made in a copy of the index. It merges them into the
 // watched working files too, where that is clean and nobody has touched the file since.
 func (c *Copy) Adopt(fixes []Change, watched Watched) ([]Left, error) {
 	t := c.source
-	diff, err := t.git("", "diff-index", "--cached", "-z", c.id, "--")
-	if err != nil {
-		return nil, err
-	}
-	restaged := map[string]bool{}
-	for _, change := range changes(diff) {
-		restaged[change.Path] = true
-	}
-	var entries, paths []string
-	for _, fix := range fixes {
-		if restaged[fix.Path] {
-			return nil, fmt.Errorf("%s was staged again while the job ran, so its fix was dropped; try again", fix.Path)
+	var bases, scratch string
+	if watched != nil {
+		var err error
+		if scratch, err = t.Scratch(); err != nil {
+			return nil, err
 		}
-		entries, paths = append(entries, fix.mode+" "+fix.id+"\t"+fix.Path), append(paths, fix.Path)
+		bases = filepath.Join(scratch, "base")
+		if err := c.writeBases(fixes, bases); err != nil {
+			return nil, err
+		}
+	}
+	for _, index := range t.indexes() {
+		if err := c.stage(index, fixes); err != nil {
+			return nil, err
+		}
 	}
 	if watched == nil {
-		return nil, t.updateIndex(join(entries), "--index-info")
-	}
-	scratch, err := t.Scratch()
-	if err != nil {
-		return nil, err
-	}
-	// As files, so that line endings and filters are those of the work tree.
-	bases := filepath.Join(scratch, "base")
-	if _, err := t.git(join(paths), "checkout-index", "--prefix="+bases+"/", "-z", "--stdin"); err != nil {
-		return nil, err
-	}
-	if err := t.updateIndex(join(entries), "--index-info"); err != nil {
-		return nil, err
+		return nil, nil
 	}
 	var left []Left
 	for _, fix := range fixes {
-		if err := c.carry(fix, watched[fix.Path], filepath.Join(bases, fix.Path), filepath.Join(scratch, "working")); err != nil {
+		if err := c.carry(fix, watched, filepath.Join(bases, fix.Path), scratch); err != nil {
 			left = append(left, Left{fix.Path, err})
 		}
 	}
 	return left, nil
 }
 
-// carry merges one fix into its working file. Base holds the text that was fixed, and spare is a free path.
-func (c *Copy) carry(fix Change, before fs.FileInfo, base, spare string) error {
-	path, fixed := filepath.Join(c.source.Root, fix.Path), filepath.Join(c.Root, fix.Path)
-	if before == nil || !before.Mode().IsRegular() || !regular(fix.mode) {
-		return errors.New("one of the two is deleted, or no longer a plain file")
-	}
-	working, err := os.ReadFile(path)
-	now, statErr := os.Lstat(path)
-	if err != nil || statErr != nil || !os.SameFile(before, now) || !now.ModTime().Equal(before.ModTime()) || now.Size() != before.Size() {
-		return errEdited
-	}
-	staged, err := os.ReadFile(base)
+// stage puts fixes into one of the real indexes, but never over a version that the copy did not start from.
+func (c *Copy) stage(index string, fixes []Change) error {
+	t := c.source
+	diff, err := t.gitWith(index, "", "diff-index", "--cached", "-z", c.id, "--")
 	if err != nil {
 		return err
 	}
-	var merged []byte
-	if bytes.Equal(working, staged) {
-		merged, err = os.ReadFile(fixed)
-	} else if err = os.WriteFile(spare, working, 0o600); err == nil {
-		merged, err = command(context.Background(), c.source.gitDir, c.source.Root, c.source.Index, "merge-file", "-p", spare, base, fixed).Output()
+	restaged := map[string]bool{}
+	for _, change := range changes(diff) {
+		restaged[change.Path] = true
 	}
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && !exit.Success() {
-		return errConflict
-	} else if err != nil {
-		return err
-	}
-	mode := now.Mode().Perm()
-	if fix.mode != fix.oldMode {
-		if mode &^= 0o111; fix.mode == executable {
-			mode |= mode & 0o444 >> 2
+	var entries, kept []string
+	for _, fix := range fixes {
+		switch {
+		case !restaged[fix.Path]:
+			if entries = append(entries, fix.mode+" "+fix.id+"\t"+fix.Path); regular(fix.mode) {
+				kept = append(kept, fix.Path)
+			}
+		case index == t.Index:
+			return fmt.Errorf("%s was staged again while the job ran, so its fix was dropped; try again", fix.Path)
 		}
 	}
-	return replace(path, working, merged, mode)
+	// A new entry has no marks, and without its mark a file's private edits would go into the next "commit -a".
+	assumed, skipped, err := t.marked(index, kept)
+	if err == nil {
+		err = t.updateIndex(index, entries, "--index-info")
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(t.updateIndex(index, assumed, "--assume-unchanged"), t.updateIndex(index, skipped, "--skip-worktree"))
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 )
 
 // Copy is a private checkout of the index or of a commit. To git it is a linked work tree that
@@ -20,9 +21,10 @@ type Copy struct {
 	Root string
 
 	source *Tree
-	dir    string   // holds Root and the git directory
-	lock   *os.File // nil for a copy that is thrown away
-	id     string   // of the tree that is checked out
+	dir    string    // holds Root and the git directory
+	lock   *os.File  // nil for a copy that is thrown away
+	id     string    // of the tree that is checked out
+	since  time.Time // when that was asked for
 }
 
 // Copy returns the private copy, brought to a commit or, for "", to the index. There is only one, which is kept
@@ -37,6 +39,7 @@ func (t *Tree) Copy(ctx context.Context, commit string) (*Copy, error) {
 		c.Root, t.private = filepath.Join(c.dir, "tree", filepath.Base(t.Root)), c
 	}
 	c := t.private
+	c.since = time.Now()
 	var links []string
 	var listing sync.WaitGroup
 	var listErr error
@@ -197,7 +200,7 @@ func (c *Copy) Changes() ([]Change, error) {
 	diff, err := c.git(context.Background(), "", "diff-index", "-z", "--ignore-submodules", c.id, "--")
 	var suspects []string
 	for _, change := range changes(diff) {
-		if regular(change.oldMode) {
+		if change.plain() {
 			suspects = append(suspects, change.Path)
 		}
 	}
@@ -207,6 +210,11 @@ func (c *Copy) Changes() ([]Change, error) {
 	if _, err := c.git(context.Background(), join(suspects), "update-index", "--add", "--remove", "-z", "--stdin"); err != nil {
 		return nil, err
 	}
-	diff, err = c.git(context.Background(), "", "diff-index", "--cached", "-z", c.id, "--")
-	return changes(diff), err
+	return c.Staged()
+}
+
+// Staged returns the changes to plain files in the copy's own index. The links that "git add ." picks up are not among them.
+func (c *Copy) Staged() ([]Change, error) {
+	diff, err := c.git(context.Background(), "", "diff-index", "--cached", "-z", c.id, "--")
+	return slices.DeleteFunc(changes(diff), func(change Change) bool { return !change.plain() }), err
 }

@@ -18,6 +18,7 @@ type File struct {
 
 // Modes of index entries.
 const (
+	absent     = "000000"
 	executable = "100755"
 	symlink    = "120000"
 )
@@ -42,8 +43,17 @@ func (t *Tree) Staged() ([]File, error) {
 		}
 	}
 	differs, err := t.differing(doubtful)
+	if err != nil {
+		return nil, err
+	}
+	assumed, skipped, err := t.marked(t.Index, slices.DeleteFunc(doubtful, func(path string) bool { return differs[path] }))
+	hidden := set(append(assumed, skipped...))
 	files := make([]File, len(staged))
 	for i, change := range staged {
+		if hidden[change.Path] && !t.verbatim(change) {
+			_, err := os.Lstat(filepath.Join(t.Root, change.Path))
+			differs[change.Path] = err == nil // a sparse checkout marks the files that it leaves out
+		}
 		files[i] = File{Path: change.Path, Regular: regular(change.mode), Differs: differs[change.Path]}
 	}
 	return files, err
@@ -72,6 +82,29 @@ func (t *Tree) differing(paths []string) (map[string]bool, error) {
 	}
 	out, err := t.git("", args...)
 	return set(split(out)), err
+}
+
+// marked returns those of paths that are marked assume-unchanged, and skip-worktree. Git does not look at their working files.
+func (t *Tree) marked(index string, paths []string) (assumed, skipped []string, err error) {
+	if len(paths) == 0 {
+		return nil, nil, nil
+	}
+	args := []string{"--literal-pathspecs", "ls-files", "-v", "-z", "--"}
+	if len(paths) <= few {
+		args = append(args, paths...)
+	}
+	out, err := t.gitWith(index, "", args...)
+	wanted := set(paths)
+	for _, entry := range split(out) {
+		tag, path, _ := strings.Cut(entry, " ")
+		if wanted[path] && (tag == "h" || tag == "s") {
+			assumed = append(assumed, path)
+		}
+		if wanted[path] && (tag == "S" || tag == "s") {
+			skipped = append(skipped, path)
+		}
+	}
+	return assumed, skipped, err
 }
 
 // Tracked returns every file in the index.
@@ -128,16 +161,19 @@ func (t *Tree) Introduced(tip, base string) ([]File, error) {
 
 // Change is a file's new state.
 type Change struct {
-	Path              string
-	oldMode, mode, id string
+	Path                     string
+	oldMode, mode, oldID, id string
 }
+
+// plain reports whether the change is to a regular file, or adds one.
+func (c Change) plain() bool { return regular(c.oldMode) || c.oldMode == absent && regular(c.mode) }
 
 // changes reads git's raw diff format.
 func changes(diff string) []Change {
 	var list []Change
 	for pair := range slices.Chunk(split(diff), 2) {
 		if f := strings.Fields(strings.TrimPrefix(pair[0], ":")); len(f) == 5 && len(pair) == 2 {
-			list = append(list, Change{Path: pair[1], oldMode: f[0], mode: f[1], id: f[3]})
+			list = append(list, Change{Path: pair[1], oldMode: f[0], mode: f[1], oldID: f[2], id: f[3]})
 		}
 	}
 	return list

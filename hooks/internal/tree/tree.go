@@ -1,6 +1,6 @@
 // Package tree is the files that jobs work on: which they are, a private copy of them, and the way back for a fixer's changes.
 //
-// Nothing here stashes, checks out or resets the real work tree. The only write to it is in replace.
+// Nothing here stashes, checks out or resets the real work tree. The only writes to it are in replace and create.
 package tree
 
 import (
@@ -104,7 +104,11 @@ func output(cmd *exec.Cmd, input string) (string, error) {
 }
 
 func (t *Tree) git(input string, args ...string) (string, error) {
-	return output(command(context.Background(), t.gitDir, t.Root, t.Index, args...), input)
+	return t.gitWith(t.Index, input, args...)
+}
+
+func (t *Tree) gitWith(index, input string, args ...string) (string, error) {
+	return output(command(context.Background(), t.gitDir, t.Root, index, args...), input)
 }
 
 // split and join convert to and from the lists that git's -z reads and writes.
