@@ -108,11 +108,18 @@ var defaultRules = &config.Node{Kind: config.List, Key: "rules", Items: []*confi
 			{Kind: config.Scalar, Text: "webpack-cli"},
 			{Kind: config.Scalar, Text: "webpack-dev-server"},
 			{Kind: config.Scalar, Text: "jest"},
+			{Kind: config.Scalar, Text: "vitest"},
 			{Kind: config.Scalar, Text: "tsc"},
+			{Kind: config.Scalar, Text: "node"},
+			{Kind: config.Scalar, Text: "tsx"},
+			{Kind: config.Scalar, Text: "ts-node"},
 			{Kind: config.Scalar, Text: "nodemon"},
 			{Kind: config.Scalar, Text: "vite"},
 			{Kind: config.Scalar, Text: "astro"},
 			{Kind: config.Scalar, Text: "next"},
+			{Kind: config.Scalar, Text: "nuxt"},
+			{Kind: config.Scalar, Text: "nuxi"},
+			{Kind: config.Scalar, Text: "turbo"},
 		}},
 		{Kind: config.Map, Key: "examples", Items: []*config.Node{
 			{Kind: config.List, Key: "allow", Items: []*config.Node{

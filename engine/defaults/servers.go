@@ -26,13 +26,14 @@ type tool struct {
 }
 
 var tools = []tool{
-	{names: []string{"npm"}, flags: "prefix= C= w= workspace= loglevel= registry= userconfig= cache= script-shell=", serves: []string{"start"}, runs: []string{"run", "run-script"}},
+	{names: []string{"npm"}, flags: "prefix= C= w= workspace= loglevel= registry= userconfig= cache= script-shell=", serves: []string{"start", "restart"}, runs: []string{"run", "run-script"}},
 	{names: []string{"yarn"}, flags: "cwd= from= include= exclude= j= jobs=", runs: []string{"", "run"}},
 	{names: []string{"pnpm"}, flags: "F= filter= C= dir= reporter= loglevel= workspace-concurrency=", runs: []string{"", "run", "run-script"}},
 	{names: []string{"bun"}, flags: "cwd= F= filter= env-file=", watch: []string{"watch", "hot"}, runs: []string{"", "run"}},
 	{names: []string{"deno"}, flags: "cwd= c= config= f= filter=", watch: []string{"watch", "watch-hmr"}, serves: []string{"serve"}, runs: []string{"task"}},
 	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= config-name= mode= env= entry= o= output-path=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
 	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll", "watch-all"}},
+	{names: []string{"vitest"}, flags: "t= testNamePattern= c= config= r= root= dir= project=", watch: []string{"watch", "w"}, serves: []string{"watch", "dev"}},
 	{names: []string{"node", "ts-node"}, watch: []string{"watch"}},
 	{names: []string{"tsx"}, watch: []string{"watch"}, serves: []string{"watch"}},
 	{names: []string{"tsc"}, watch: []string{"watch", "w"}},
@@ -40,6 +41,8 @@ var tools = []tool{
 	{names: []string{"vite"}, flags: "c= config= m= mode= base= l= logLevel= port= outDir= configLoader=", watch: []string{"watch", "w"}, always: true, oneShot: []string{"build", "optimize"}},
 	{names: []string{"astro"}, flags: "root= config= port= site= base=", watch: []string{"watch"}, serves: []string{"dev", "preview"}},
 	{names: []string{"next"}, flags: "p= port= H= hostname=", serves: []string{"", "dev", "start"}},
+	{names: []string{"nuxt", "nuxi"}, flags: "cwd= p= port=", serves: []string{"dev", "preview", "start"}},
+	{names: []string{"turbo"}, flags: "F= filter= cwd= concurrency=", serves: []string{"watch"}, runs: []string{"", "run"}},
 }
 
 func neverReturns(a *engine.Action) engine.Truth {

@@ -41,7 +41,8 @@ rules:
       allow: [rm -rf ~/.cache/widgets, "rm -rf './~'"]
 
   - name: no-long-running-commands
-    command: [npm, yarn, pnpm, bun, deno, webpack, webpack-cli, webpack-dev-server, jest, tsc, nodemon, vite, astro, next]
+    command: [npm, yarn, pnpm, bun, deno, webpack, webpack-cli, webpack-dev-server, jest, vitest, tsc, node, tsx, ts-node,
+      nodemon, vite, astro, next, nuxt, nuxi, turbo]
     when: {neverReturns: true}
     reason: >-
       This starts a server or watcher that never returns, so the session would hang. Use a one-shot form, put
