@@ -92,7 +92,7 @@ func (d *display) finish(p *progress) {
 	d.print(text)
 }
 
-// summary says in one line why the hook fails, if it does.
+// summary says why the hook fails, if it does.
 func (d *display) summary(report *Report) {
 	var failed []string
 	for _, result := range report.Jobs {
@@ -104,7 +104,12 @@ func (d *display) summary(report *Report) {
 	defer d.mu.Unlock()
 	if d.interrupted() != nil {
 		d.print(fmt.Sprintf("%s %s was interrupted.\n", d.bad.Render("steer:"), report.Hook))
-	} else if failed != nil {
+		return
+	}
+	if report.Reason != "" {
+		d.print(fmt.Sprintf("%s %s failed: %s\n", d.bad.Render("steer:"), report.Hook, engine.Printable(report.Reason)))
+	}
+	if failed != nil {
 		d.print(fmt.Sprintf("%s %s failed: %s\n", d.bad.Render("steer:"), report.Hook, strings.Join(failed, ", ")))
 	}
 }

@@ -18,12 +18,14 @@ func (r *runner) runFixer(ctx context.Context, p *progress) {
 	}
 }
 
+// stages reports whether the jobs are about a commit that can still take their fixes.
+func (r *runner) stages() bool { return r.Hook == "pre-commit" && !r.options.AllFiles }
+
 func (r *runner) fix(ctx context.Context, p *progress, t task) error {
-	stages := r.Hook == "pre-commit" && !r.options.AllFiles
 	switch {
-	case stages && t.isolated:
+	case r.stages() && t.isolated:
 		return r.fixCopy(ctx, p, t.files, r.tree.Watch(t.files))
-	case stages:
+	case r.stages():
 		return r.fixInPlace(ctx, p, t.files)
 	case t.isolated && !r.options.AllFiles:
 		private, err := r.tree.Copy(ctx, t.commit)
@@ -35,7 +37,7 @@ func (r *runner) fix(ctx context.Context, p *progress, t task) error {
 		}
 		changes, err := private.Changes()
 		if len(changes) > 0 {
-			return fmt.Errorf("it would change %s, which is committed already", list(paths(changes)))
+			return fmt.Errorf("it would change %s, which is committed already", list(tree.Paths(changes)))
 		}
 		return err
 	}
@@ -54,6 +56,9 @@ func (r *runner) fix(ctx context.Context, p *progress, t task) error {
 func (r *runner) fixInPlace(ctx context.Context, p *progress, files []string) error {
 	partial := r.tree.Digests(r.differing(files))
 	failure := r.execute(ctx, p, nil, files)
+	if failure == nil {
+		failure = r.checkIndex(p)
+	}
 	r.found = nil
 	if _, err := r.targets(); failure != nil || err != nil {
 		return errors.Join(failure, err)
@@ -113,12 +118,12 @@ func (r *runner) fixCopy(ctx context.Context, p *progress, files []string, watch
 	}
 	changes, err := private.Changes()
 	if failure != nil && len(changes) > 0 && watched != nil {
-		p.notef("It failed, so its changes to %s were dropped. Its output is about the staged text, with those changes.", list(paths(changes)))
+		p.notef("It failed, so its changes to %s were dropped. Its output is about the staged text, with those changes.", list(tree.Paths(changes)))
 	}
 	if failure != nil || err != nil {
 		return cmp.Or(failure, err)
 	}
-	added := paths(staged)
+	added := tree.Paths(staged)
 	var own, others []tree.Change
 	for _, change := range changes {
 		if has(files, change.Path) || has(added, change.Path) {
@@ -128,18 +133,49 @@ func (r *runner) fixCopy(ctx context.Context, p *progress, files []string, watch
 		}
 	}
 	if others != nil && watched != nil {
-		p.notef("Its changes to %s were dropped: they are not the job's files. To commit them, end its command with `git add`.", list(paths(others)))
+		p.notef("Its changes to %s were dropped: they are not the job's files. To commit them, end its command with `git add`.", list(tree.Paths(others)))
 	}
-	if own == nil {
-		return nil
+	if err := r.checkIndex(p); own == nil || err != nil {
+		return err
 	}
 	r.found = nil
 	left, err := private.Adopt(own, watched)
 	if err == nil {
-		p.Fixed = paths(own)
+		p.Fixed = tree.Paths(own)
 	}
 	for _, file := range left {
 		p.notef("The fix to %s is staged, but the working file is left as it is: %v.", file.Path, file.Why)
+	}
+	return err
+}
+
+// checkIndex fails if something was staged while the jobs ran, by one of them or by anybody else. In the
+// index that would be committed unchecked, unstaged lines and all. In the private copy it would be dropped.
+func (r *runner) checkIndex(ran ...*progress) error {
+	if !r.stages() || len(ran) == 0 {
+		return nil
+	}
+	if slices.ContainsFunc(ran, func(p *progress) bool { return p.job.isolate == "never" }) { // it may do as it likes
+		r.found = nil
+		return nil
+	}
+	files, err := r.tree.Restaged()
+	if files == nil {
+		return err
+	}
+	r.found = nil
+	return fmt.Errorf("something staged %s meanwhile; check `git diff --cached` and try again. "+
+		"If a job did, give it `fix: true` and `isolate: always`", list(files))
+}
+
+// checkNotEmpty fails if the fixers have undone all that was staged, since git would then make an empty commit.
+func (r *runner) checkNotEmpty(results []Result) error {
+	if !r.stages() || !slices.ContainsFunc(results, func(result Result) bool { return result.Fixed != nil }) || r.merging() {
+		return nil
+	}
+	targets, err := r.targets()
+	if err == nil && len(targets[0].files) == 0 {
+		return errors.New("the fixes undid all that was staged, so there is no change left to commit")
 	}
 	return err
 }
@@ -148,14 +184,6 @@ func (r *runner) fixCopy(ctx context.Context, p *progress, files []string, watch
 func has(files []string, path string) bool {
 	_, found := slices.BinarySearch(files, path)
 	return found
-}
-
-func paths(changes []tree.Change) []string {
-	names := make([]string, len(changes))
-	for i, change := range changes {
-		names[i] = change.Path
-	}
-	return names
 }
 
 // list names a few files.

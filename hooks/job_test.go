@@ -88,3 +88,20 @@ func TestNamesSurviveTheShell(t *testing.T) {
 		t.Errorf("%d names in %d batches came back as %d, or changed", len(names), len(texts), len(got))
 	}
 }
+
+func TestStages(t *testing.T) {
+	for run, want := range map[string]bool{
+		"fmt {files} && git add {files}":   true,
+		"ls | xargs git stage":             true,
+		"git update-index --again":         true,
+		"cd web && npx lint-staged@16":     true,
+		"node_modules/.bin/lint-staged -q": true,
+		"echo 'now git add it'":            false,
+		"git diff # then git add":          false,
+		"lint lint-staged.config.js":       false,
+	} {
+		if got := readScript(value(run)).stages(); got != want {
+			t.Errorf("%s: got %v", run, got)
+		}
+	}
+}

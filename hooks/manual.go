@@ -43,6 +43,8 @@ func RunJobs(e *engine.Engine, r *repo.Repo, call Call, options Options) (*Repor
 	}
 	run := &runner{Call: call, options: options, engine: e, repo: r}
 	switch {
+	case call.Hook == "pre-commit" && len(call.Args) > 0:
+		err = fmt.Errorf("pre-commit takes no argument such as %q: it runs on what is staged, or with --all-files; choose a job with --job", call.Args[0])
 	case call.Hook == "pre-push" && len(call.Args) == 0:
 		run.Args, run.input, err = nextPush(r)
 	case slices.Contains(withInput, call.Hook):

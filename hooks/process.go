@@ -26,6 +26,10 @@ func (r *runner) execute(ctx context.Context, p *progress, private *tree.Copy, f
 	j, top := p.job, r.tree.Root
 	if private != nil {
 		top, p.Isolated = private.Root, true
+		// Whoever followed a path into the copy would make an edit that the next run wipes.
+		defer func() {
+			p.output = *bytes.NewBuffer(bytes.ReplaceAll(p.output.Bytes(), []byte(private.Root), []byte(r.tree.Root)))
+		}()
 	}
 	dir := filepath.Join(top, j.root)
 	if info, err := os.Stat(dir); err != nil || !info.IsDir() {

@@ -21,7 +21,8 @@ const (
 type Report struct {
 	Hook   string   `json:"hook"`
 	Passed bool     `json:"passed"`
-	Jobs   []Result `json:"jobs"` // the project's and then the user's, as they are declared
+	Reason string   `json:"reason,omitempty"` // why the hook failed, if that is not one job's doing
+	Jobs   []Result `json:"jobs"`             // the project's and then the user's, as they are declared
 }
 
 // Result is what came of one job.

@@ -1,6 +1,7 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -46,6 +47,7 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 
 	report := &Report{Hook: r.Hook, Jobs: make([]Result, len(jobs))}
 	var checks []*progress
+	var failure error
 	for _, alone := range []bool{true, false} {
 		for i, j := range jobs {
 			if (j.fix || j.interactive) != alone {
@@ -60,14 +62,16 @@ func (r *runner) run(jobs []*job) (*Report, error) {
 			case j.fix:
 				r.runFixer(ctx, p)
 			case j.interactive:
-				r.runChecks(ctx, []*progress{p})
+				failure = cmp.Or(failure, r.runChecks(ctx, []*progress{p}))
 			default:
 				checks = append(checks, p)
 			}
 		}
 	}
-	r.runChecks(ctx, checks)
-	report.Passed = ctx.Err() == nil && !slices.ContainsFunc(report.Jobs, func(result Result) bool { return result.Status == Failed })
+	if failure = cmp.Or(failure, r.runChecks(ctx, checks), r.checkNotEmpty(report.Jobs)); failure != nil {
+		report.Reason = failure.Error()
+	}
+	report.Passed = ctx.Err() == nil && failure == nil && !slices.ContainsFunc(report.Jobs, func(result Result) bool { return result.Status == Failed })
 	r.display.summary(report)
 	return report, nil
 }
@@ -78,13 +82,29 @@ func (r *runner) plan(ctx context.Context, j *job, result *Result) (p *progress,
 	p = &progress{job: j, Result: result, verbose: j.verbose || r.options.Verbose}
 	if result.Reason = r.reasonToSkip(ctx, j); result.Reason == "" {
 		if p.tasks, err = r.tasks(j); p.tasks == nil {
-			result.Reason = "no matching files"
+			result.Reason = "no matching files" + r.rootHint(j)
 		}
 	}
 	if p.left = len(p.tasks); p.left == 0 {
 		result.Status = Skipped
 	}
 	return p, err
+}
+
+// rootHint names the two mistakes with root that keep a job from ever running.
+func (r *runner) rootHint(j *job) string {
+	missed := func(file tree.File) bool {
+		rest, inside := j.relative(file.Path)
+		return inside && j.glob.match(file.Path) && !j.glob.match(rest)
+	}
+	switch {
+	case j.root == "":
+	case !r.exists(j.root):
+		return "; its root, " + j.root + ", does not exist"
+	case slices.ContainsFunc(r.found, func(t target) bool { return slices.ContainsFunc(t.files, missed) }):
+		return "; its glob is relative to its root, so leave out " + j.root + "/"
+	}
+	return ""
 }
 
 func (r *runner) reasonToSkip(ctx context.Context, j *job) string {
@@ -122,7 +142,8 @@ func (r *runner) merging() bool {
 }
 
 // runChecks starts the runs in place at once. The private copy holds one target at a time, so its runs go in rounds.
-func (r *runner) runChecks(ctx context.Context, checks []*progress) {
+// The error is one that cannot be laid to any one of the jobs.
+func (r *runner) runChecks(ctx context.Context, checks []*progress) error {
 	launch := func(group *sync.WaitGroup, wanted func(task) bool, place func() (*tree.Copy, error)) {
 		for _, p := range checks {
 			if i := slices.IndexFunc(p.tasks, wanted); i >= 0 {
@@ -148,6 +169,7 @@ func (r *runner) runChecks(ctx context.Context, checks []*progress) {
 		round.Wait()
 	}
 	inPlace.Wait()
+	return r.checkIndex(checks...)
 }
 
 // conclude records how one of a job's tasks has ended, and shows the job after its last.

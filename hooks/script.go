@@ -1,6 +1,8 @@
 package hooks
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -75,10 +77,10 @@ func occurrences(text, word string) int {
 
 func (s script) takesFiles() bool { return len(s) > 1 }
 
-// stages reports whether the text plainly runs "git add", or one of its synonyms.
+// stages reports whether the text plainly runs "git add", one of its synonyms, or lint-staged.
 func (s script) stages() bool {
 	text := strings.Join(s, placeholder)
-	if !strings.Contains(text, "git ") {
+	if !strings.Contains(text, "git ") && !strings.Contains(text, "lint-staged") {
 		return false
 	}
 	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
@@ -87,8 +89,10 @@ func (s script) stages() bool {
 	}
 	for node := range syntax.Preorder(file) {
 		call, ok := node.(*syntax.CallExpr)
-		for i := 1; ok && i < len(call.Args); i++ { // xargs or find may come first
-			if verb := call.Args[i].Lit(); call.Args[i-1].Lit() == "git" && (verb == "add" || verb == "stage" || verb == "update-index") {
+		for i := 0; ok && i < len(call.Args); i++ { // xargs, find or npx may come first
+			program, _, _ := strings.Cut(path.Base(call.Args[i].Lit()), "@")
+			if program == "lint-staged" || program == "git" && i+1 < len(call.Args) &&
+				slices.Contains([]string{"add", "stage", "update-index"}, call.Args[i+1].Lit()) {
 				return true
 			}
 		}

@@ -72,9 +72,12 @@ func (c *Copy) carry(fix Change, watched Watched, base, scratch string) error {
 	return replace(path, working, merged, mode)
 }
 
-// touched reports whether a file is no longer as it was found.
+// touched reports whether a file is no longer as it was found. Before is nil if there was none.
 func touched(path string, before fs.FileInfo) bool {
 	now, err := os.Lstat(path)
+	if before == nil {
+		return err == nil
+	}
 	return err != nil || !os.SameFile(before, now) || !now.ModTime().Equal(before.ModTime()) || now.Size() != before.Size()
 }
 

@@ -21,10 +21,11 @@ type Copy struct {
 	Root string
 
 	source *Tree
-	dir    string    // holds Root and the git directory
-	lock   *os.File  // nil for a copy that is thrown away
-	id     string    // of the tree that is checked out
-	since  time.Time // when that was asked for
+	dir    string      // holds Root and the git directory
+	lock   *os.File    // nil for a copy that is thrown away
+	id     string      // of the tree that is checked out
+	since  time.Time   // when that was asked for
+	index  fs.FileInfo // as it was checked out; nil once Staged has told what became of it
 }
 
 // Copy returns the private copy, brought to a commit or, for "", to the index. There is only one, which is kept
@@ -57,10 +58,13 @@ func (t *Tree) Copy(ctx context.Context, commit string) (*Copy, error) {
 	if err != nil {
 		return nil, fmt.Errorf("make a private copy in %s: %w", c.dir, err)
 	}
-	return c, nil
+	c.index, err = os.Lstat(c.indexFile())
+	return c, err
 }
 
 func (c *Copy) gitDir() string { return filepath.Join(c.dir, "git") }
+
+func (c *Copy) indexFile() string { return filepath.Join(c.gitDir(), "index") }
 
 // Hold keeps other runs out of the copy for as long as the command lives, even if steer is killed first.
 func (c *Copy) Hold(cmd *exec.Cmd) {
@@ -71,7 +75,7 @@ func (c *Copy) Hold(cmd *exec.Cmd) {
 
 func (c *Copy) git(ctx context.Context, input string, args ...string) (string, error) {
 	settings := []string{"-c", "core.fsmonitor=false", "-c", "core.splitIndex=false", "-c", "core.ignoreStat=false", "-c", "core.safecrlf=false"}
-	cmd := command(ctx, c.gitDir(), c.Root, filepath.Join(c.gitDir(), "index"), append(settings, args...)...)
+	cmd := command(ctx, c.gitDir(), c.Root, c.indexFile(), append(settings, args...)...)
 	c.Hold(cmd)
 	return output(cmd, input)
 }
@@ -168,6 +172,12 @@ func (t *Tree) companions() ([]string, error) {
 	if doubtful != nil {
 		ignored, _ := t.git(join(doubtful), "check-ignore", "--no-index", "--stdin", "-z") // it fails if none is
 		wanted = append(wanted, split(ignored)...)
+		// No pattern names a directory that holds nothing but ignored files, such as generated code.
+		taken := set(split(ignored))
+		if dirs := slices.DeleteFunc(doubtful, func(entry string) bool { return taken[entry] || !strings.HasSuffix(entry, "/") }); len(dirs) > 0 {
+			ignored, listErr := t.git("", limited(dirs, "ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z")...)
+			wanted, err = append(wanted, split(ignored)...), errors.Join(err, listErr)
+		}
 	}
 	if _, err := os.Stat(filepath.Join(t.Root, ".gitmodules")); err == nil {
 		modules, _ := t.git("", "config", "--file=.gitmodules", "-z", "--get-regexp", `^submodule\..*\.path$`) // it fails if there is none
@@ -215,6 +225,7 @@ func (c *Copy) Changes() ([]Change, error) {
 
 // Staged returns the changes to plain files in the copy's own index. The links that "git add ." picks up are not among them.
 func (c *Copy) Staged() ([]Change, error) {
+	c.index = nil
 	diff, err := c.git(context.Background(), "", "diff-index", "--cached", "-z", c.id, "--")
 	return slices.DeleteFunc(changes(diff), func(change Change) bool { return !change.plain() }), err
 }

@@ -28,14 +28,20 @@ func regular(mode string) bool { return strings.HasPrefix(mode, "100") }
 // few is the most files that are looked at one by one. With more, one pass of git's over the whole tree is quicker.
 const few = 100
 
+// limited returns git's arguments for a command about some paths or, unless they are few, about all.
+func limited(paths []string, args ...string) []string {
+	if len(paths) > few {
+		return args
+	}
+	return slices.Concat([]string{"--literal-pathspecs"}, args, []string{"--"}, paths)
+}
+
 // Staged returns the files in which the index differs from HEAD, in order. Usually it takes one process, and looks at no other file.
 func (t *Tree) Staged() ([]File, error) {
-	diff, err := t.git("", "diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", "--diff-filter=u")
-	if err != nil {
+	if err := t.list(); err != nil {
 		return nil, err
 	}
-	staged := changes(diff)
-	slices.SortFunc(staged, func(a, b Change) int { return strings.Compare(a.Path, b.Path) }) // diff.orderFile may be set
+	staged := t.listed
 	var doubtful []string
 	for _, change := range staged {
 		if (regular(change.mode) || change.mode == symlink) && (len(staged) > few || !t.verbatim(change)) {
@@ -59,6 +65,34 @@ func (t *Tree) Staged() ([]File, error) {
 	return files, err
 }
 
+func (t *Tree) list() error {
+	t.listedAt, _ = os.Lstat(t.Index) // there is none before the first "git add"
+	diff, err := t.git("", "diff", "--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules=dirty", "--diff-filter=u")
+	t.listed = changes(diff)
+	slices.SortFunc(t.listed, func(a, b Change) int { return strings.Compare(a.Path, b.Path) }) // diff.orderFile may be set
+	return err
+}
+
+// Restaged returns the files that have been staged anew since Staged, be it in the index or in the private copy's.
+// Unless one of those has been written to, it takes no process.
+func (t *Tree) Restaged() ([]string, error) {
+	var found []Change
+	if before := set(t.listed); touched(t.Index, t.listedAt) {
+		if err := t.list(); err != nil {
+			return nil, err
+		}
+		found = slices.DeleteFunc(slices.Clone(t.listed), func(change Change) bool { return before[change] })
+	}
+	if c := t.private; c != nil && c.index != nil && touched(c.indexFile(), c.index) {
+		staged, err := c.Staged()
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, staged...)
+	}
+	return Paths(found), nil
+}
+
 // verbatim reports whether a small working file is, byte for byte, what is staged.
 // One that is not may still be so to git, which knows about line endings and filters.
 func (t *Tree) verbatim(staged Change) bool {
@@ -76,11 +110,7 @@ func (t *Tree) differing(paths []string) (map[string]bool, error) {
 	if paths == nil {
 		return nil, nil
 	}
-	args := []string{"--literal-pathspecs", "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules", "--"}
-	if len(paths) <= few {
-		args = append(args, paths...)
-	}
-	out, err := t.git("", args...)
+	out, err := t.git("", limited(paths, "-c", "diff.autoRefreshIndex=true", "diff", "--name-only", "-z", "--no-renames", "--ignore-submodules")...)
 	return set(split(out)), err
 }
 
@@ -89,11 +119,7 @@ func (t *Tree) marked(index string, paths []string) (assumed, skipped []string, 
 	if len(paths) == 0 {
 		return nil, nil, nil
 	}
-	args := []string{"--literal-pathspecs", "ls-files", "-v", "-z", "--"}
-	if len(paths) <= few {
-		args = append(args, paths...)
-	}
-	out, err := t.gitWith(index, "", args...)
+	out, err := t.gitWith(index, "", limited(paths, "ls-files", "-v", "-z")...)
 	wanted := set(paths)
 	for _, entry := range split(out) {
 		tag, path, _ := strings.Cut(entry, " ")
@@ -167,6 +193,15 @@ type Change struct {
 
 // plain reports whether the change is to a regular file, or adds one.
 func (c Change) plain() bool { return regular(c.oldMode) || c.oldMode == absent && regular(c.mode) }
+
+// Paths returns the files that the changes are to.
+func Paths(changes []Change) []string {
+	var paths []string
+	for _, change := range changes {
+		paths = append(paths, change.Path)
+	}
+	return paths
+}
 
 // changes reads git's raw diff format.
 func changes(diff string) []Change {

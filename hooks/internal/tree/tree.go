@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,9 @@ type Tree struct {
 	gitDir  string
 	private *Copy
 	scratch []string
+
+	listed   []Change    // what Staged last found
+	listedAt fs.FileInfo // the index at that time
 }
 
 // Open returns the work tree of the running hook. It does nothing on disk. Close it after use.
@@ -118,8 +122,8 @@ func split(list string) []string {
 
 func join(items []string) string { return strings.Join(items, "\x00") + "\x00" }
 
-func set(items []string) map[string]bool {
-	members := make(map[string]bool, len(items))
+func set[T comparable](items []T) map[T]bool {
+	members := make(map[T]bool, len(items))
 	for _, item := range items {
 		members[item] = true
 	}
