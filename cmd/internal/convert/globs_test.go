@@ -36,3 +36,17 @@ func TestCrossSlashes(t *testing.T) {
 		}
 	}
 }
+
+func TestArguments(t *testing.T) {
+	for run, want := range map[string]string{
+		`lint {1} {0}`:              `lint "$1" "$@"`,
+		`echo "it's {1}0" {2}`:      `echo "it's ${1}0" "$2"`,
+		`sh -c 'cat {1}'`:           `sh -c 'cat '"$1"''`,
+		`echo \" {1} "\" {0}"`:      `echo \" "$1" "\" ${*}"`,
+		`echo 'a\' {1} ${1} "${2}"`: `echo 'a\' "$1" ${1} "${2}"`,
+	} {
+		if got := arguments(run); got != want {
+			t.Errorf("%s became %s, want %s", run, got, want)
+		}
+	}
+}

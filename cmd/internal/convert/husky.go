@@ -69,7 +69,7 @@ func (s *jobSet) script(hook, file, text string, takeLintStaged bool) (taken boo
 	source := func(n syntax.Node) string { return text[n.Pos().Offset():n.End().Offset()] }
 	for _, stmt := range parsed.Stmts {
 		_, simple := stmt.Cmd.(*syntax.CallExpr)
-		words := strings.Fields(strings.TrimSuffix(source(stmt), ";"))
+		words := strings.Fields(s.withScripts(strings.TrimSuffix(source(stmt), ";"), ""))
 		switch {
 		case simple && strings.Contains(source(stmt), "_/husky.sh"):
 		case simple && takeLintStaged && callsLintStaged(words):
@@ -84,10 +84,7 @@ func (s *jobSet) script(hook, file, text string, takeLintStaged bool) (taken boo
 	if len(lines) == 1 && !strings.Contains(j.Run, "\n") {
 		j.Name = nameFor(j.Run)
 	}
-	if hook == "pre-commit" && (stages(j.Run) || strings.Contains(j.Run, "lint-staged")) {
-		j.Fix, j.Isolate = true, "never"
-		s.leavef("%s: isolation, since the script stages files itself or calls lint-staged in a way that cannot be converted; it runs as it did", file)
-	}
+	s.isolateStager(hook, &j)
 	if strings.Contains(j.Run, "$0") || strings.Contains(j.Run, "${0") { // it finds other files by its own path
 		j.Run, taken = "sh -e "+quote(file)+` "$@"`, false
 		s.leavef("%s: its text, since it uses $0; the job runs the file, so keep that", file)
@@ -106,11 +103,6 @@ func callsLintStaged(words []string) bool {
 	}
 	harmless := []string{"--", "-q", "--quiet", "-v", "--verbose", "-r", "--relative", "--allow-empty", "--no-stash", "-p", "--concurrent", "--concurrent=false", "false", "true"}
 	return !slices.ContainsFunc(words[at+1:], func(word string) bool { return !slices.Contains(harmless, word) })
-}
-
-// stages reports whether shell text adds files to the index.
-func stages(text string) bool {
-	return strings.Contains(text, "git add") || strings.Contains(text, "git update-index")
 }
 
 // fromTop returns a path as seen from the top of the work tree.

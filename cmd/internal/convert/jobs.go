@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,6 +66,28 @@ func (s *jobSet) add(hook string, j job) {
 		return
 	}
 	s.Hooks[hook] = append(s.Hooks[hook], j)
+}
+
+// isolateStager makes a fixer on the private copy of a job that stages files itself, where it can reach no unstaged line.
+func (s *jobSet) isolateStager(hook string, j *job) {
+	if hook == "pre-commit" && regexp.MustCompile(`git (add|stage|update-index)\b|lint-staged`).MatchString(s.withScripts(j.Run, j.Root)) {
+		j.Fix, j.Isolate = true, "always"
+	}
+}
+
+// withScripts returns shell text in which the calls of scripts in a directory's package.json are spelt out.
+func (s *jobSet) withScripts(text, dir string) string {
+	manifest, err := parse(filepath.Join(s.engine.Config.Project.Root, dir, "package.json"))
+	if err != nil {
+		return text
+	}
+	call := regexp.MustCompile(`\b(?:npm|pnpm|yarn|bun)(?: +(?:run|run-script|-s|--silent))* +([\w:.-]+)`)
+	for range 3 { // a script may call another, or itself
+		text = call.ReplaceAllStringFunc(text, func(found string) string {
+			return cmp.Or(manifest.Get("scripts").Get(call.FindStringSubmatch(found)[1]).Str(), found)
+		})
+	}
+	return text
 }
 
 // nameFor names a command after its program, or after what a package manager is to run.

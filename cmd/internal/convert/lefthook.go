@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -51,7 +50,7 @@ func (h lefthookHook) convert() {
 	if !h.inherit(&base, h.node, h.name) {
 		return
 	}
-	h.noteOrder(h.node, h.name, len(h.node.Get("jobs").List())+len(h.node.Get("commands").Entries())+len(h.node.Get("scripts").Entries()))
+	defer h.noteOrder(h.node, h.name, 0)
 	for _, n := range h.node.Get("jobs").List() {
 		h.job(base, n, n.Get("name").Str(), n.Get("script").Str())
 	}
@@ -63,9 +62,19 @@ func (h lefthookHook) convert() {
 	}
 }
 
-func (h lefthookHook) noteOrder(n *config.Node, where string, jobs int) {
-	if n.Get("piped").Bool() && jobs > 1 {
-		h.leavef("%s: piped; steer runs fixers in order and other jobs at once, so join steps that depend on each other with &&", where)
+// noteOrder tells if the jobs of a hook or a group, those from an index on, ran in an order that they may depend on.
+func (h lefthookHook) noteOrder(n *config.Node, where string, from int) {
+	const advice = "steer runs fixers in order and other jobs at once, so join steps that depend on each other with &&"
+	jobs, steps := h.Hooks[h.name][from:], 0
+	for _, j := range jobs {
+		if !j.Fix && !j.Interactive && !strings.Contains(j.Run, "{files}") {
+			steps++
+		}
+	}
+	if n.Get("piped").Bool() && len(jobs) > 1 {
+		h.leavef("%s: piped; %s", where, advice)
+	} else if !n.Get("parallel").Bool() && steps > 1 {
+		h.leavef("%s: the order of its jobs; %s", where, advice)
 	}
 }
 
@@ -92,7 +101,7 @@ func (h lefthookHook) job(j job, n *config.Node, name, script string) {
 	}
 	if group := n.Get("group"); group != nil {
 		j.Root = cmp.Or(group.Get("root").Str(), j.Root)
-		h.noteOrder(group, where, len(group.Get("jobs").List()))
+		defer h.noteOrder(group, where, len(h.Hooks[h.name]))
 		for _, member := range group.Get("jobs").List() {
 			h.job(j, member, member.Get("name").Str(), member.Get("script").Str())
 		}
@@ -185,22 +194,34 @@ func (h lefthookHook) command(j *job, where string, ownFiles bool) bool {
 	case ownFiles && !strings.Contains(j.Run, "_files}"):
 		h.leavef("%s: its `files` command; it gets the staged or pushed files instead", where)
 	}
-	pairs := []string{"{staged_files}", "{files}", "{push_files}", "{files}", "{lefthook_job_name}", quote(j.Name)}
-	for i := range 4 {
-		placeholder, variable := "{"+strconv.Itoa(i)+"}", `"$`+strconv.Itoa(i)+`"`
-		if i == 0 {
-			variable = `"$@"`
-		}
-		pairs = append(pairs, "$"+placeholder, "$"+placeholder, `"`+placeholder+`"`, variable, "'"+placeholder+"'", variable, placeholder, variable)
-	}
-	if j.Run = strings.NewReplacer(pairs...).Replace(j.Run); stages(j.Run) && h.name == "pre-commit" {
-		j.Fix, j.Isolate = true, "never"
-		h.leavef("%s: isolation, since it runs `git add`, which stages unstaged lines too; remove that and `isolate`", where)
-	}
+	j.Run = arguments(strings.NewReplacer("{staged_files}", "{files}", "{push_files}", "{files}", "{lefthook_job_name}", quote(j.Name)).Replace(j.Run))
+	h.isolateStager(h.name, j)
 	if strings.Contains(j.Run, "\n") { // lefthook goes on after a line that fails
 		j.Run = "set +e\n" + j.Run
 	}
 	return true
+}
+
+// arguments turns {0}, {1} and so on into the shell's parameters. lefthook fills them in within any quotes.
+func arguments(text string) string {
+	open := "" // the quote that the text so far has not closed
+	return regexp.MustCompile(`\$?\{\d\}|\\.|["']`).ReplaceAllStringFunc(text, func(token string) string {
+		switch {
+		case token == open, open == "'" && token == `\'`:
+			open = ""
+		case open == "" && len(token) == 1:
+			open = token
+		case token == "{0}" && open == "":
+			return `"$@"`
+		case token[0] == '{':
+			name := strings.Replace(token[1:2], "0", "*", 1)
+			if open == `"` {
+				return "${" + name + "}"
+			}
+			return open + `"$` + name + `"` + open
+		}
+		return token
+	})
 }
 
 // rebase rewrites a job's globs, which lefthook reads from the top of the repository and steer from the job's root.
