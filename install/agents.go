@@ -127,13 +127,20 @@ func hookGroup(a agent.Agent, binary, event string) settings.Group {
 // position is where a hook is in its event's list.
 type position struct{ group, handler int }
 
-// findHook returns nil unless the settings hold the hook that Wire would add for an event.
+// findHook returns nil unless the settings hold the hook that Wire would add for an event, with no key added:
+// "async", "if" or "timeout" can let a command through, and any key may void Codex's approval.
 func findHook(file *settings.File, a agent.Agent, binary, event string) *position {
-	var groups []settings.Group
+	var groups []struct {
+		Matcher string
+		Hooks   []map[string]any
+	}
 	_ = settings.Decode(file, &groups, "hooks", event) // entries of another shape are passed over
 	want := hookGroup(a, binary, event)
+	same := func(hook map[string]any) bool {
+		return len(hook) == 2 && hook["type"] == want.Hooks[0].Type && hook["command"] == want.Hooks[0].Command
+	}
 	for i, group := range groups {
-		if j := slices.Index(group.Hooks, want.Hooks[0]); j >= 0 && group.Matcher == want.Matcher {
+		if j := slices.IndexFunc(group.Hooks, same); j >= 0 && group.Matcher == want.Matcher {
 			return &position{i, j}
 		}
 	}

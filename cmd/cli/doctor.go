@@ -94,6 +94,7 @@ func (a *app) diagnose() []finding {
 		}
 	}
 	findings = append(findings, found("shim", stopped, install.TryShim()))
+	events, _ := journal.Events.Read() // they only add to a detail
 	for _, one := range agent.All() {
 		if !install.Found(one) && !install.Wired(one) {
 			continue
@@ -104,7 +105,7 @@ func (a *app) diagnose() []finding {
 		} else if gap == nil {
 			gap = install.TryAgent(one)
 		}
-		findings = append(findings, found(one.Title, stopped, gap))
+		findings = append(findings, found(one.Title, stopped+"; "+lastHeard(events, one), gap))
 		if friction := install.Friction(one); friction != nil {
 			findings = append(findings, finding{one.Title + " permissions", stateWarning, friction.Problem, friction.Fix})
 		}
@@ -115,6 +116,16 @@ func (a *app) diagnose() []finding {
 		findings = append(findings, found("model judge", state, nil))
 	}
 	return append(findings, recentErrors(e.Config.Project.Root)...)
+}
+
+// lastHeard is the evidence that no canary gives: whether the agent itself runs its hooks.
+func lastHeard(events []journal.Record, one agent.Agent) string {
+	for _, r := range slices.Backward(events) {
+		if r.Kind == journal.Prompt && r.Via == one.Name {
+			return "last prompt seen " + r.Time.Local().Format("2006-01-02 15:04")
+		}
+	}
+	return "no prompt seen yet"
 }
 
 func repositoryFinding(r *repo.Repo, err error) finding {
