@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"syscall"
 
 	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/gitplugin/repo"
@@ -23,6 +25,18 @@ type Report struct {
 	Hooks   []string // that steer runs in
 	Kept    []string // the paths of other hooks, which keep running
 	Gaps    []string // what is not protected, each with its fix
+}
+
+// Lock waits until no other steer is changing what all repositories share. Where it cannot lock, it does not wait.
+func Lock() (unlock func()) {
+	dir, _ := config.DataDir() // what needs the directory reports that there is none
+	_ = os.MkdirAll(dir, 0o755)
+	file, err := os.Open(dir)
+	if err != nil {
+		return func() {}
+	}
+	_ = syscall.Flock(int(file.Fd()), syscall.LOCK_EX)
+	return func() { file.Close() }
 }
 
 // Machine sets up what all repositories share: the binary, the shim, and the hooks for a git whose own are switched off.
@@ -98,6 +112,14 @@ func Refresh(r *repo.Repo, hooks []string) error {
 func Installed(commonDir string) bool {
 	_, err := os.Stat(manifestPath(commonDir))
 	return err == nil
+}
+
+// Traces reports whether Uninstall has anything to do. Hooks can be there without the rest, as when they were copied.
+func Traces(r *repo.Repo) bool {
+	_, err := os.Stat(filepath.Join(r.CommonDir, "steer"))
+	text, _ := os.ReadFile(filepath.Join(r.CommonDir, "config")) // git could not have read it either
+	return err == nil || withoutRedirect(string(text)) != string(text) ||
+		slices.ContainsFunc(baseHooks, func(hook string) bool { return isOwn(filepath.Join(r.CommonDir, "hooks", hook)) })
 }
 
 // Uninstall restores a repository. Then it calls Release.

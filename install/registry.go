@@ -9,7 +9,9 @@ import (
 	"github.com/steer/steer/gitplugin/repo"
 )
 
-// The registry has a file for each repository that needs the installed binary, holding its common git directory.
+// The registry has a file for each repository that needs the installed binary, holding registryHeader and its
+// common git directory. A file may also lack the header.
+const registryHeader = "v1\n"
 
 func registryDir() (string, error) {
 	dir, err := config.DataDir()
@@ -21,7 +23,17 @@ func register(commonDir string) error {
 	if err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(dir, shortHash(commonDir)), []byte(commonDir+"\n"), 0o600)
+	return writeFile(filepath.Join(dir, shortHash(commonDir)), []byte(registryHeader+commonDir+"\n"), 0o600)
+}
+
+// Registered reports whether the binary and the wiring are kept for the repository with this common git directory.
+// They are not for one that was copied or moved since steer was installed in it.
+func Registered(commonDir string) bool {
+	dir, err := registryDir()
+	if err == nil {
+		_, err = os.Stat(filepath.Join(dir, shortHash(commonDir)))
+	}
+	return err == nil
 }
 
 // Unregister stops keeping the binary and the wiring for the repository with this common git directory.
@@ -50,7 +62,7 @@ func Repositories() (present, lost []string) {
 	entries, _ := os.ReadDir(dir) // no registry, no repositories
 	for _, entry := range entries {
 		data, err := os.ReadFile(filepath.Join(dir, entry.Name()))
-		commonDir := strings.TrimSuffix(string(data), "\n")
+		commonDir := strings.TrimSuffix(strings.TrimPrefix(string(data), registryHeader), "\n")
 		if err != nil || commonDir == "" {
 			continue
 		}

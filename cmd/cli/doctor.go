@@ -136,6 +136,9 @@ func repositoryFinding(r *repo.Repo, err error) finding {
 		return finding{"repository", stateGap, "there is no work tree here", "run this inside the repository to guard"}
 	case !install.Installed(r.CommonDir):
 		return finding{"repository", stateGap, "steer is not installed in " + short(r.WorkTree), "run `steer install`"}
+	case !install.Registered(r.CommonDir):
+		return finding{"repository", stateWarning,
+			short(r.WorkTree) + " is not on steer's list, so uninstalling elsewhere may take its binary away", "run `steer install`"}
 	}
 	return found("repository", short(r.WorkTree), nil)
 }

@@ -86,6 +86,7 @@ func workTree() (*repo.Repo, error) {
 func (a *app) install(agents []agent.Agent, global bool) error {
 	r, err := workTree()
 	if err != nil && global {
+		defer install.Lock()()
 		report, err := install.Machine()
 		if err != nil {
 			return err
@@ -103,6 +104,7 @@ func (a *app) install(agents []agent.Agent, global bool) error {
 	} else if !e.Config.Missing && e.Problems == nil {
 		_ = e.Config.Approve() // with no file it only caches the user's own config, which works without
 	}
+	defer install.Lock()()
 	report, err := install.Install(r, neededHooks(e))
 	if err != nil {
 		return err
@@ -184,6 +186,7 @@ const released = "the agents' wiring, the installed binary and the shim are gone
 
 // uninstallShared ends what keeps the wiring and the binary in place, other than a repository that is there.
 func (a *app) uninstallShared(global, prune bool) error {
+	defer install.Lock()()
 	if global {
 		if err := install.SetGlobal(false); err != nil {
 			return err
@@ -233,10 +236,11 @@ func (a *app) uninstall() error {
 	if err != nil {
 		return err
 	}
-	if !install.Installed(r.CommonDir) {
+	if !install.Traces(r) {
 		a.printf("steer is not installed in %s.\n", short(r.WorkTree))
 		return nil
 	}
+	defer install.Lock()()
 	if err := engine.Open(a.plugins).Config.Project.Forget(); err != nil {
 		return err
 	}
