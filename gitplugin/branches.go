@@ -78,7 +78,7 @@ func (v *view) trackBranch() {
 	line := v.line
 	switch upstream, setsUpstream := line.Value("set-upstream-to"); {
 	case line.Has("show-current"):
-		v.cmd.Print(v.branch() + "\n")
+		v.answer(v.branch())
 	case setsUpstream:
 		if v.lacks(upstream) {
 			v.cmd.Expect(shell.Fails)
@@ -143,8 +143,8 @@ func (v *view) trackSymbolicRef() {
 	case len(line.Operands) > 1:
 		v.cmd.Set(headFact+v.tree, strings.TrimPrefix(line.Operand(1), heads))
 	case line.Has("short"):
-		v.cmd.Print(v.branch() + "\n")
+		v.answer(v.branch())
 	default:
-		v.cmd.Print(heads + v.branch() + "\n")
+		v.answer(heads + v.branch())
 	}
 }

@@ -26,7 +26,7 @@ func (v *view) checkoutPaths() (source string, paths []string) {
 		return first, []string{shell.Unknown}
 	case line.Dashes >= 0:
 		return strings.Join(line.Operands[:line.Dashes], ""), line.Operands[line.Dashes:]
-	case v.isPath(first):
+	case line.Has("ours", "theirs") || v.isPath(first):
 		return "", line.Operands
 	}
 	return line.Operand(0), line.Operands[min(1, len(line.Operands)):]

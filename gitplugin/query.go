@@ -15,9 +15,20 @@ func (v *view) trackQuery() {
 		return
 	}
 	if below, inside := strings.CutPrefix(v.realDir(), v.root); inside && v.line.Has("show-cdup") {
-		v.cmd.Print(strings.Repeat("../", strings.Count(below, "/")) + "\n")
+		v.answer(strings.Repeat("../", strings.Count(below, "/")))
 	} else if answer := v.revParse(); answer != "" {
-		v.cmd.Print(answer + "\n")
+		v.answer(answer)
+	}
+}
+
+// answer gives the line that a query prints. One that can be answered works, so the fallback in
+// `$(git branch --show-current || echo main)` does not count.
+func (v *view) answer(text string) {
+	v.cmd.Print(text + "\n")
+	// rev-parse fails on a branch that has no commit yet.
+	unborn := v.line.Is("rev-parse") && isHead(v.line.Operand(0)) && v.tip("HEAD").base == ""
+	if shell.Known(text) && !unborn {
+		v.cmd.Expect(shell.Succeeds)
 	}
 }
 
