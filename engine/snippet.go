@@ -60,7 +60,7 @@ func (a *Action) json() []byte {
 		if !shell.Known(text) {
 			return nil
 		}
-		return &text
+		return new(shell.Show(text))
 	}
 	doc := struct {
 		Action   string             `json:"action"`

@@ -53,6 +53,7 @@ type explainer struct {
 	*app
 	style   styles
 	current *shell.Command
+	passed  string // the last line about a rule that passed it
 
 	blockedAt int // the tier of the first rule to fire
 	deepest   int // the last tier to have had a say
@@ -66,7 +67,7 @@ func (x *explainer) step(s engine.Step) {
 		x.deepest = max(x.deepest, tier)
 	}
 	if action.Command != x.current {
-		x.current = action.Command
+		x.current, x.passed = action.Command, ""
 		branch, _ := action.Fact("branch")
 		where := "in " + short(shell.Show(action.Dir)) + ", on branch " + oneLine(shell.Show(branch))
 		if origin := action.Command.Origin; origin != "" {
@@ -78,7 +79,10 @@ func (x *explainer) step(s engine.Step) {
 	case s.Fired:
 		x.printf("  %s %s (%s)\n", x.style.bad("fires "), oneLine(s.Rule.Name), oneLine(s.Why))
 	case s.Rule != nil:
-		x.printf("  %s %s (%s)\n", x.style.good("passes"), oneLine(s.Rule.Name), oneLine(s.Why))
+		if line := oneLine(s.Rule.Name + " (" + s.Why + ")"); line != x.passed {
+			x.passed = line
+			x.printf("  %s %s\n", x.style.good("passes"), line)
+		}
 	case s.Why != "":
 		x.printf("  %s\n", oneLine(s.Why))
 	case action.Kind != engine.Exec:

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"strconv"
 	"strings"
 )
 
@@ -12,6 +13,14 @@ const Unknown = "\uFDD0"
 // processID is the value of $$. It is not Unknown, because it stays the same: a file named after it can be read back.
 const processID = "\uFDD2"
 
+// random starts the part of a name that mktemp makes up. Digits follow, as noncharacters from randomZero on.
+const random, randomZero = "\uFDD3", '\uFDE0'
+
+// randomName returns text that differs for each n, and is shown alike for all.
+func randomName(n int) string {
+	return random + strings.Map(func(digit rune) rune { return digit - '0' + randomZero }, strconv.Itoa(n))
+}
+
 // Known reports whether text has no Unknown part.
 func Known(text string) bool { return !strings.Contains(text, Unknown) }
 
@@ -19,6 +28,14 @@ func unknown(text string) bool { return !Known(text) }
 
 // Show returns text with its Unknown parts spelled out for a reader.
 func Show(text string) string {
+	if strings.Contains(text, random) {
+		text = strings.Map(func(r rune) rune {
+			if r >= randomZero && r <= randomZero+9 {
+				return -1
+			}
+			return r
+		}, strings.ReplaceAll(text, random, "<random>"))
+	}
 	return strings.ReplaceAll(strings.ReplaceAll(text, Unknown, "<unknown>"), processID, "<pid>")
 }
 

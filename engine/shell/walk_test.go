@@ -206,6 +206,7 @@ func TestFiles(t *testing.T) {
 		{"sed -i s/a/b/ *.txt; x notes.txt", "<?>"},
 		{"date >notes.txt; x notes.txt", "<?>"},
 		{"f=$(mktemp); printf a >$f; x $f", "<a>"},
+		{`f=$(mktemp); g=$(mktemp); printf a >$f; eval "printf b >$g"; x $f; x $g`, "<a>; <b>"},
 		{"echo a >sub/f; rm -r sub; x sub/f", "<?>"},
 	})
 	table(t, func(c *shell.Command) string { return strings.Join(c.Writes, ",") }, []row{

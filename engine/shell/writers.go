@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/steer/steer/engine/argv"
@@ -202,17 +201,25 @@ func copyFiles(c *Command, line *argv.Line, files []string) {
 
 // makeTemp invents a name, so that what the script writes there can be read back.
 func (c *Command) makeTemp() {
-	line := (&argv.Spec{Flags: "d|directory p= tmpdir? suffix= t"}).Parse(c.Args[1:])
-	parent, _ := line.Value("p")
-	if template := line.Operand(0); template != "" && !line.Has("p", "tmpdir", "t") {
-		parent = filepath.Dir(template)
+	line := (&argv.Spec{Flags: "d|directory u|dry-run p= tmpdir? suffix= t"}).Parse(c.Args[1:])
+	name := cmp.Or(line.Operand(0), "tmp.XXX")
+	if end := strings.LastIndex(name, "XXX"); end >= 0 {
+		name = strings.TrimRight(name[:end], "X") + randomName(c.Seq) + name[end+3:]
+	} else { // a prefix, on macOS
+		name += "." + randomName(c.Seq)
 	}
-	path := c.Path(cmp.Or(parent, c.Getenv("TMPDIR"), "/tmp") + "/tmp.mktemp" + strconv.Itoa(c.Seq))
+	suffix, _ := line.Value("suffix")
+	if name += suffix; line.Operand(0) == "" || line.Has("p", "tmpdir", "t") {
+		parent, _ := line.Value(line.Last("p", "tmpdir"))
+		name = strings.TrimSuffix(cmp.Or(parent, c.Getenv("TMPDIR"), "/tmp"), "/") + "/" + name
+	}
 	what := regular
 	if line.Has("directory") {
 		what = directory
 	}
-	c.after = c.after.withFile(path, what)
+	if !line.Has("dry-run") {
+		c.after = c.after.withFile(c.Path(name), what)
+	}
 	c.Inert()
-	c.Print(path + "\n")
+	c.Print(name + "\n")
 }
