@@ -85,3 +85,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestUnknownSuggestsTheNearest(t *testing.T) {
+	for typo, want := range map[string]string{"rnu": "run", "evn": "env", "GLBO": "glob", "rot": "root"} {
+		f := Parse("c.yaml", []byte("key: value\n"))
+		f.Get("key").Unknown("key", typo, []string{"env", "glob", "root", "run"})
+		if got := f.Problems().Error(); !strings.Contains(got, `did you mean "`+want+`"`) {
+			t.Errorf("%s: %s", typo, got)
+		}
+	}
+}

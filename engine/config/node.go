@@ -198,7 +198,7 @@ func (n *Node) Unknown(what, name string, valid []string) {
 		return
 	}
 	distance := func(other string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(other))
+		return edits(strings.ToLower(name), strings.ToLower(other))
 	}
 	valid = slices.Compact(slices.Sorted(slices.Values(valid)))
 	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
@@ -207,6 +207,17 @@ func (n *Node) Unknown(what, name string, valid []string) {
 		return
 	}
 	n.Problemf("unknown %s %q; use one of %s", what, name, strings.Join(valid, ", "))
+}
+
+// edits counts the slips between a typo and a word. One swap of neighbouring letters counts as one.
+func edits(typo, word string) int {
+	fewest, letters := levenshtein.ComputeDistance(typo, word), []rune(typo)
+	for i := 1; i < min(len(letters), len(word)+1); i++ {
+		swapped := slices.Clone(letters)
+		swapped[i-1], swapped[i] = letters[i], letters[i-1]
+		fewest = min(fewest, 1+levenshtein.ComputeDistance(string(swapped), word))
+	}
+	return fewest
 }
 
 func (n *Node) is(kind Kind) bool {
