@@ -51,10 +51,18 @@ func (a *app) importFile(path string, dryRun bool) error {
 		a.printf("%s", text)
 		return nil
 	}
+	if !result.Changed {
+		a.printf("Nothing was added to %s.\n", filepath.Base(target))
+		return nil
+	}
 	if err := convert.Save(target, text); err != nil {
 		return err
 	}
-	a.printf("Added %s to %s. Review it, then approve it with `steer trust`.\n", result.Summary, filepath.Base(target))
+	added := count(result.Count, result.Noun)
+	if result.Count == 0 {
+		added = "settings"
+	}
+	a.printf("Added %s to %s. Review it, then approve it with `steer trust`.\n", added, filepath.Base(target))
 	if result.Advice != "" {
 		a.printf("%s\n", result.Advice)
 	}

@@ -19,7 +19,9 @@ import (
 
 // Result is a converted config.
 type Result struct {
-	Summary string   // such as "3 rules"
+	Noun    string   // what it is made of: "rule" or "job"
+	Count   int      // how many; after Into, only those that were not there already
+	Changed bool     // Into has added something, if only a setting
 	Left    []string // what could not be carried over, each with the reason
 	Advice  string   // what is left for the user to do, if anything
 
@@ -85,6 +87,7 @@ func parse(path string) (*config.File, error) {
 // and values stay, and so an entry that is there already is not added again.
 func (r *Result) Into(existing *config.File) ([]byte, error) {
 	doc := &r.doc
+	r.Changed = true
 	if existing != nil {
 		if problems := existing.Problems(); problems != nil {
 			return nil, fmt.Errorf("fix the existing config first:\n%w", problems)
@@ -97,6 +100,7 @@ func (r *Result) Into(existing *config.File) ([]byte, error) {
 			return nil, err
 		}
 		if len(old.Content) > 0 && old.Content[0].Kind == yaml.MappingNode {
+			r.Changed = false
 			r.merge(old.Content[0], doc, "")
 			doc = &old
 		} else { // only comments
@@ -113,20 +117,21 @@ func (r *Result) Into(existing *config.File) ([]byte, error) {
 func (r *Result) merge(old, added *yaml.Node, where string) {
 	switch {
 	case old.Tag == "!!null":
-		*old = *added
+		*old, r.Changed = *added, true
 	case old.Kind == yaml.MappingNode && added.Kind == yaml.MappingNode:
 		for pair := range slices.Chunk(added.Content, 2) {
 			if value := entry(old, pair[0].Value); value != nil {
 				r.merge(value, pair[1], pair[0].Value)
 			} else {
-				old.Content = append(old.Content, pair...)
+				old.Content, r.Changed = append(old.Content, pair...), true
 			}
 		}
 	case old.Kind == yaml.SequenceNode && added.Kind == yaml.SequenceNode:
 		for _, item := range added.Content {
 			if !slices.ContainsFunc(old.Content, func(other *yaml.Node) bool { return identity(other) == identity(item) }) {
-				old.Content = append(old.Content, item)
+				old.Content, r.Changed = append(old.Content, item), true
 			} else if item.Kind == yaml.MappingNode {
+				r.Count--
 				r.Left = append(r.Left, fmt.Sprintf("%s: %s already has one of that name", identity(item), where))
 			}
 		}

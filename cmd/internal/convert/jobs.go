@@ -110,9 +110,7 @@ func (s *jobSet) finish(path string) (*Result, error) {
 	if total == 0 {
 		return nil, fmt.Errorf("%s has no job that steer can take over%s", path, strings.Join(append([]string{""}, s.result.Left...), "\n  "))
 	}
-	if s.result.Summary = fmt.Sprintf("%d jobs", total); total == 1 {
-		s.result.Summary = "1 job"
-	}
+	s.result.Noun, s.result.Count = "job", total
 	if s.Replaces != nil {
 		s.result.Advice = fmt.Sprintf("From then on steer switches %s off in each hook that has jobs, so nothing runs twice, "+
 			"and what was not carried over does not run there at all.", s.Replaces[0])

@@ -68,9 +68,7 @@ func piSteering(file *config.File, e *engine.Engine) (*Result, error) {
 	if problems := file.Problems(); problems != nil {
 		return nil, problems
 	}
-	if result.Summary = fmt.Sprintf("%d rules", len(set.Rules)); len(set.Rules) == 1 {
-		result.Summary = "1 rule"
-	}
+	result.Noun, result.Count = "rule", len(set.Rules)
 	return result, result.doc.Encode(set)
 }
 
