@@ -82,6 +82,9 @@ func (c *Check) try(r *Rule, a *Action) *Block {
 		return nil
 	}
 	c.trace(Step{a, r, true, cmp.Or(why, "it matches")})
+	if hint == "" && c.Layer == GitLayer && c.Getenv(SkipVar) != "" {
+		hint = fmt.Sprintf("%s is set, but does not name %s.", SkipVar, r.Name)
+	}
 
 	block := &Block{Rule: r.Name, Source: r.Source, Reason: r.reason(a, r.Reason), Subject: a.String(),
 		Overridable: r.Overridable, hint: hint, records: occurrence{event: r.records}}

@@ -57,6 +57,9 @@ func (a *app) exec(args []string) error {
 			err = syscall.Exec("/bin/sh", append([]string{"sh", path}, args[1:]...), os.Environ())
 		}
 	}
+	if lookup, ok := errors.AsType[*exec.Error](err); ok {
+		err = lookup.Err // without the name again
+	}
 	fmt.Fprintf(a.stderr, "steer: cannot run %s: %v\n", oneLine(args[0]), oneLine(err.Error()))
 	return exit(shim.ExitNoShell)
 }

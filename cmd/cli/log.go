@@ -13,7 +13,7 @@ import (
 
 func (a *app) logCommand() *cobra.Command {
 	var asJSON, here bool
-	var limit int
+	var limit uint
 	cmd := &cobra.Command{
 		Use:     "log",
 		Short:   "Show blocks, overrides and skips",
@@ -32,8 +32,8 @@ func (a *app) logCommand() *cobra.Command {
 				}
 				records = slices.DeleteFunc(records, func(record journal.Record) bool { return record.Repo != r.WorkTree })
 			}
-			if limit > 0 {
-				records = records[max(len(records)-limit, 0):]
+			if limit > 0 && limit < uint(len(records)) {
+				records = records[uint(len(records))-limit:]
 			}
 			if asJSON {
 				return printJSON(a.stdout, append([]journal.Record{}, records...))
@@ -44,7 +44,7 @@ func (a *app) logCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the records as a JSON array")
 	cmd.Flags().BoolVar(&here, "here", false, "only records from this work tree")
-	cmd.Flags().IntVarP(&limit, "last", "n", 0, "only the last `N` records")
+	cmd.Flags().UintVarP(&limit, "last", "n", 0, "only the last `N` records")
 	return cmd
 }
 
