@@ -77,6 +77,11 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 	return end
 }
 
+func sendsOutputToFile(r *syntax.Redirect) bool {
+	op := strings.TrimPrefix(r.Op.String(), "&")
+	return (op == ">" || op == ">>") && (r.N == nil || r.N.Value == "1") && !strings.HasPrefix(r.Word.Lit(), "/dev/std")
+}
+
 func (w *walker) reportWrites(sc scope, s state, paths []string) state {
 	var files []string
 	for _, path := range paths {

@@ -162,6 +162,9 @@ func pipes(cmd *syntax.BinaryCmd) bool { return cmd.Op == syntax.Pipe || cmd.Op 
 
 func (w *walker) pipeline(sc scope, s state, links []*syntax.BinaryCmd) flow {
 	stage, doubtful := links[0].X, false
+	if sc.background && slices.ContainsFunc(links[len(links)-1].Y.Redirs, sendsOutputToFile) {
+		sc.redirected = true // the whole job's output ends there
+	}
 	for _, link := range links {
 		var outcome Outcome
 		s, sc.stdin, outcome = w.output(sc, s, stage)

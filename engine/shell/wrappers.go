@@ -52,7 +52,7 @@ var wrappers = []wrapper{
 	{names: " conda mamba micromamba ", sub: " run ", flags: "n|name= p|prefix= cwd=", dir: "cwd"},
 	{names: " bundle rbenv pyenv asdf ", sub: " exec "},
 	{names: " npx bunx pnpx ", flags: "p|package= c|call= w|workspace=", script: "call", npm: true},
-	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", bins: " node tsx ts-node ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call", npm: true},
+	{names: " npm pnpm yarn bun ", sub: " exec x dlx ", bins: " node tsx ts-node zx concurrently cross-env dotenv ", flags: "package= c|call= w|workspace= F|filter= C|dir|prefix|cwd=", script: "call", npm: true},
 }
 
 // unwrap finds what a wrapper, a shell, xargs or find would run.
@@ -66,6 +66,8 @@ func (c *Command) unwrap() {
 		c.unwrapParallel()
 	case c.Name == "find" || c.Name == "gfind":
 		c.unwrapFind()
+	case c.Name == "concurrently":
+		c.unwrapConcurrently()
 	case c.Name == "mise" && len(c.Args) > 1 && (c.Args[1] == "exec" || c.Args[1] == "x"):
 		if i := slices.Index(c.Args, "--"); i > 0 && i+1 < len(c.Args) {
 			c.Run(Nested{Args: c.Args[i+1:], Tail: true})
@@ -89,7 +91,9 @@ func (w *wrapper) unwrap(c *Command) {
 		c.Run(Nested{Args: append([]string{"uvx"}, words[2:]...), Tail: true})
 		return
 	}
-	if w.sub != "" && !listed(w.bins, line.Operand(0)) {
+	if c.Name == "yarn" && line.Operand(0) == "run" && listed(w.bins, line.Operand(1)) {
+		words = words[1:]
+	} else if w.sub != "" && !listed(w.bins, line.Operand(0)) {
 		if !listed(w.sub, line.Operand(0)) {
 			return
 		}
@@ -145,6 +149,21 @@ func takeEnv(n *Nested, line *argv.Line, words []string) []string {
 		n.Env, words = append(n.Env, words[0]), words[1:]
 	}
 	return words
+}
+
+// unwrapConcurrently runs each operand as a script. With -k the first to end stops the others.
+func (c *Command) unwrapConcurrently() {
+	const flags = "n|names= c|prefix-colors= p|prefix= s|success= m|max-processes= t|timestamp-format= hide= k|kill-others h|help"
+	line := (&argv.Spec{Style: argv.Exact, Flags: flags}).Parse(c.Args[1:])
+	if line.Has("help") {
+		return
+	}
+	for _, script := range line.Operands {
+		if manager, name, ok := strings.Cut(script, ":"); ok && listed(" npm yarn pnpm bun ", manager) {
+			script = manager + " run " + name
+		}
+		c.Run(Nested{Script: script, timed: line.Has("kill-others")})
+	}
 }
 
 func (c *Command) unwrapFind() {
