@@ -48,6 +48,9 @@ func (a *app) logCommand() *cobra.Command {
 	return cmd
 }
 
+// maxLogged keeps a long commit message from burying the other rows. The JSON has all of it.
+const maxLogged = 100
+
 func (a *app) printLog(records []journal.Record) {
 	if len(records) == 0 {
 		a.printf("Nothing has been blocked, overridden or skipped.\n")
@@ -56,10 +59,13 @@ func (a *app) printLog(records []journal.Record) {
 	var rows [][]string
 	for _, r := range records {
 		kind, detail := style.warn(oneLine(string(r.Kind))), oneLine(r.Command)
+		if letters := []rune(detail); len(letters) > maxLogged {
+			detail = string(letters[:maxLogged]) + "…"
+		}
 		if r.Kind == journal.Block {
 			kind = style.bad(string(r.Kind))
 		} else if r.Reason != "" {
-			detail = oneLine(r.Command + " (" + r.Reason + ")")
+			detail = oneLine(detail + " (" + r.Reason + ")")
 		}
 		rows = append(rows, []string{
 			style.faint(r.Time.Local().Format(time.DateTime)), kind, oneLine(r.Rule), oneLine(r.Via), style.faint(oneLine(short(r.Repo))), detail,
