@@ -106,14 +106,13 @@ type Left struct {
 // watched working files too, where that is clean and nobody has touched the file since.
 func (c *Copy) Adopt(fixes []Change, watched Watched) ([]Left, error) {
 	t := c.source
-	var bases, scratch string
+	var scratch string
 	if watched != nil {
 		var err error
 		if scratch, err = t.Scratch(); err != nil {
 			return nil, err
 		}
-		bases = filepath.Join(scratch, "base")
-		if err := c.writeBases(fixes, bases); err != nil {
+		if err := c.writeSides(fixes, scratch); err != nil {
 			return nil, err
 		}
 	}
@@ -127,7 +126,7 @@ func (c *Copy) Adopt(fixes []Change, watched Watched) ([]Left, error) {
 	}
 	var left []Left
 	for _, fix := range fixes {
-		if err := c.carry(fix, watched, filepath.Join(bases, fix.Path), scratch); err != nil {
+		if err := c.carry(fix, watched, scratch); err != nil {
 			left = append(left, Left{fix.Path, err})
 		}
 	}

@@ -15,14 +15,22 @@ var (
 	errConflict = errors.New("the fix overlaps its unstaged changes")
 )
 
-// writeBases checks out what the files were before the fixes below dir, with the work tree's line endings and filters.
-func (c *Copy) writeBases(fixes []Change, dir string) error {
-	var entries []string
+// writeSides checks out the files below dir, in "old" as they were before the fixes and in "new" as they are after.
+// Both get the work tree's line endings and filters, whatever the fixer wrote, so they differ only in what git would show.
+func (c *Copy) writeSides(fixes []Change, dir string) error {
+	var before, after []string
 	for _, fix := range fixes {
 		if regular(fix.oldMode) {
-			entries = append(entries, fix.oldMode+" "+fix.oldID+"\t"+fix.Path+"\x00")
+			before = append(before, fix.oldMode+" "+fix.oldID+"\t"+fix.Path+"\x00")
+		}
+		if regular(fix.oldMode) && regular(fix.mode) {
+			after = append(after, fix.mode+" "+fix.id+"\t"+fix.Path+"\x00")
 		}
 	}
+	return errors.Join(c.writeSide(before, filepath.Join(dir, "old")), c.writeSide(after, filepath.Join(dir, "new")))
+}
+
+func (c *Copy) writeSide(entries []string, dir string) error {
 	index := dir + ".index"
 	if _, err := c.source.gitWith(index, strings.Join(entries, ""), "-c", "core.splitIndex=false", "update-index", "-z", "--index-info"); err != nil {
 		return err
@@ -31,8 +39,8 @@ func (c *Copy) writeBases(fixes []Change, dir string) error {
 	return err
 }
 
-// carry merges one fix into its working file. Base holds the text that was fixed.
-func (c *Copy) carry(fix Change, watched Watched, base, scratch string) error {
+// carry merges one fix into its working file. Scratch holds its two sides.
+func (c *Copy) carry(fix Change, watched Watched, scratch string) error {
 	path := filepath.Join(c.source.Root, fix.Path)
 	if fix.oldMode == absent {
 		return c.create(fix)
@@ -43,16 +51,24 @@ func (c *Copy) carry(fix Change, watched Watched, base, scratch string) error {
 			return errEdited
 		}
 	}
-	if before == nil || !before.Mode().IsRegular() || !regular(fix.mode) {
+	if before == nil || !before.Mode().IsRegular() || fix.mode != absent && !regular(fix.mode) {
 		return errors.New("one of the two is deleted, or no longer a plain file")
 	}
 	working, err := os.ReadFile(path)
 	if err != nil || touched(path, before) {
 		return errEdited
 	}
-	staged, stagedErr := os.ReadFile(base)
-	fixed, fixedErr := os.ReadFile(filepath.Join(c.Root, fix.Path))
-	if err := errors.Join(stagedErr, fixedErr); err != nil {
+	staged, err := os.ReadFile(filepath.Join(scratch, "old", fix.Path))
+	switch {
+	case err != nil:
+		return err
+	case fix.mode == absent && !bytes.Equal(working, staged):
+		return errConflict
+	case fix.mode == absent:
+		return remove(path, staged)
+	}
+	fixed, err := os.ReadFile(filepath.Join(scratch, "new", fix.Path))
+	if err != nil {
 		return err
 	}
 	merged, err := c.source.merge(working, staged, fixed, scratch)

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,6 +32,21 @@ func replace(path string, old, content []byte, mode fs.FileMode) error {
 		return os.Remove(other)
 	}
 	if exchange(other, path) != nil || !holds(other, content) {
+		return fmt.Errorf("%w, and one version of it is in %s", errEdited, filepath.Base(other))
+	}
+	return errors.Join(errEdited, os.Remove(other))
+}
+
+// remove deletes a file if it still has the old content. Like replace, it takes the file away first and looks second.
+func remove(path string, old []byte) error {
+	other := filepath.Join(filepath.Dir(path), ".steer-fix-"+rand.Text())
+	if err := os.Rename(path, other); err != nil {
+		return err
+	}
+	if holds(other, old) {
+		return os.Remove(other)
+	}
+	if os.Link(other, path) != nil { // unlike a rename, it spares a file that has taken the name
 		return fmt.Errorf("%w, and one version of it is in %s", errEdited, filepath.Base(other))
 	}
 	return errors.Join(errEdited, os.Remove(other))

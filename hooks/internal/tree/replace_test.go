@@ -44,3 +44,17 @@ func TestReplace(t *testing.T) {
 		})
 	}
 }
+
+func TestRemove(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "file")
+	if err := os.WriteFile(path, []byte("edited"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := remove(path, []byte("old")); !errors.Is(err, errEdited) || !holds(path, []byte("edited")) {
+		t.Fatalf("an edited file was not put back: %v", err)
+	}
+	err := remove(path, []byte("edited"))
+	if left, _ := os.ReadDir(filepath.Dir(path)); err != nil || len(left) > 0 {
+		t.Errorf("error is %v, and %v is left", err, left)
+	}
+}

@@ -1,6 +1,6 @@
 // Package tree is the files that jobs work on: which they are, a private copy of them, and the way back for a fixer's changes.
 //
-// Nothing here stashes, checks out or resets the real work tree. The only writes to it are in replace and create.
+// Nothing here stashes, checks out or resets the real work tree. The only writes to it are in replace, remove and create.
 package tree
 
 import (
