@@ -37,6 +37,9 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 	for _, path := range paths {
 		s := peek[struct {
 			DisableAllHooks *bool
+			Env             struct {
+				Simple string `json:"CLAUDE_CODE_SIMPLE"`
+			}
 			HooksConfig     struct {
 				Enabled  *bool
 				Disabled []string
@@ -46,6 +49,8 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 		switch {
 		case !settled && off != nil && *off:
 			return &Gap{hooksOff, "remove disableAllHooks from " + path}
+		case s.Env.Simple == "1" || s.Env.Simple == "true":
+			return &Gap{hooksOff, "remove CLAUDE_CODE_SIMPLE from " + path}
 		case !settled && on != nil && !*on || slices.Contains(s.HooksConfig.Disabled, a.Command(binary, a.Before)):
 			return &Gap{hooksOff, "remove what disables them from hooksConfig in " + path}
 		}

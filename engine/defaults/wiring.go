@@ -57,12 +57,12 @@ func unwires(a *engine.Action, path string) bool {
 		case a.Kind != engine.Write:
 			return true
 		}
-		return !sameHooks(text, content)
+		return !sameHooks(text, content) || switchesHooksOff(content) && !switchesHooksOff(text)
 	}
 	switch dir, name := filepath.Split(strings.ToLower(path)); {
 	case name == "config.toml" && wiringIn(filepath.Join(filepath.Dir(path), "hooks.json")) != "": // Codex's approvals
 		return a.Kind != engine.Edit || content+replaced == "" || containsAny(content+replaced, "hook", "trusted_hash", "sha256:", "enabled")
-	case name == "config.toml" && strings.HasSuffix(dir, "/.codex/"),
+	case name == "config.toml" && strings.HasSuffix(dir, "/.codex/"), name == "settings.json" && strings.HasSuffix(dir, "/.pi/agent/"),
 		(name == "settings.json" || name == "settings.local.json") && (strings.HasSuffix(dir, "/.claude/") || strings.HasSuffix(dir, "/.gemini/")):
 		*changesSettings(a) = true
 		return switchesHooksOff(content) || a.Command != nil && writesSwitch(a)
@@ -70,13 +70,13 @@ func unwires(a *engine.Action, path string) bool {
 	return false
 }
 
-// changesSettings holds whether the script has so far written to a project's settings for an agent.
+// changesSettings holds whether the script has so far written to an agent's settings that hold no wiring.
 // A redirection is reported before the command whose output it takes.
 func changesSettings(a *engine.Action) *bool {
 	return engine.Memo(a.Check, "changes agent settings", func() *bool { return new(bool) })
 }
 
-// writesSwitch reports whether a command gives a project's settings the words that switch hooks off.
+// writesSwitch reports whether a command gives such settings the words that switch hooks off.
 func writesSwitch(a *engine.Action) bool {
 	cmd := a.Command
 	return (cmd.Redirected || len(cmd.Writes) > 0) && *changesSettings(a) && switchesHooksOff(shell.Show(strings.Join(cmd.Args, " ")+cmd.Stdin()))
@@ -84,7 +84,8 @@ func writesSwitch(a *engine.Action) bool {
 
 func switchesHooksOff(text string) bool {
 	text = strings.NewReplacer(" ", "", "\t", "", "\r", "", `"`, "", ":", "=").Replace(text)
-	return containsAny(text, "disableAllHooks=true", "hooks=false") ||
+	return containsAny(text, "disableAllHooks=true", "CLAUDE_CODE_SIMPLE=1", "CLAUDE_CODE_SIMPLE=true", "hooks=false") ||
+		containsAny(text, "extensions/steer.ts", "!steer", "!extensions/*") || // pi's exclusions
 		strings.Contains(text, "hooksConfig") && containsAny(text, "enabled=false", "agent-hook")
 }
 
