@@ -14,6 +14,9 @@ import (
 // HookCommand is the subcommand that agents' hooks call.
 const HookCommand = "agent-hook"
 
+// HookPrefix may come before the call of a hook. It saves the Go runtime from starting threads that a check has no use for.
+const HookPrefix = "GOMAXPROCS=1 "
+
 // HookFallback follows the call of a hook that can deny. Agents run the tool after any exit status but 2,
 // which a missing or killed binary would not give. It reads the same in sh, zsh and fish.
 const HookFallback = ` || /bin/sh -c 'echo "steer could not check this, so it was not run. Ask the user to run: steer doctor" >&2; exit 2'`
@@ -23,7 +26,7 @@ func HookedAgent(script string) string {
 	if !strings.Contains(script, " "+HookCommand+" ") {
 		return ""
 	}
-	words := literal.Words(strings.TrimSuffix(script, HookFallback))
+	words := literal.Words(strings.TrimSuffix(strings.TrimPrefix(script, HookPrefix), HookFallback))
 	if len(words) != 3 || !strings.HasSuffix(words[0], "/steer") || words[1] != HookCommand || strings.Contains(script, "\n") {
 		return ""
 	}

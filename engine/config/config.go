@@ -44,7 +44,9 @@ func Load(project Project) *Config {
 		store = ""
 	}
 	if dir, err := UserDir(); err == nil {
-		c.User = find(filepath.Join(dir, "config"), store)
+		if _, err := os.Stat(dir); !Absent(err) { // one call, where find would make eight
+			c.User = find(filepath.Join(dir, "config"), store)
+		}
 	}
 	if project.Root == "" {
 		return c

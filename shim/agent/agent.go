@@ -41,6 +41,7 @@ type Agent struct {
 	sessionVar string // where its commands find the session's id
 	carries    carrier
 	bashOnly   bool // it does not use the user's shell
+	anyShell   bool // it may run its hooks in the user's shell, which need not be like sh
 	deny       func(reason string) reply
 	succeeded  func(c *call) bool
 }
@@ -79,7 +80,7 @@ func All() []Agent {
 		Before: "PreToolUse", After: "PostToolUse", Prompt: "UserPromptSubmit",
 		// Codex hands a command that is still running back to the model after a few seconds.
 		tools:      []tool{{name: "Bash", kind: engine.Exec, background: true}, {name: "apply_patch", kind: patchKind}},
-		sessionVar: "CODEX_THREAD_ID", deny: denyPermission, succeeded: codexSucceeded,
+		sessionVar: "CODEX_THREAD_ID", anyShell: true, deny: denyPermission, succeeded: codexSucceeded,
 	}, {
 		Name: "gemini", Title: "Gemini CLI", homeVar: "GEMINI_CLI_HOME", file: ".gemini/settings.json",
 		Before: "BeforeTool", After: "AfterTool", Prompt: "BeforeAgent",
@@ -122,6 +123,9 @@ func (a Agent) File() string {
 // Command returns the shell command that the agent is to run for an event.
 func (a Agent) Command(binary, event string) string {
 	command := "'" + strings.ReplaceAll(binary, "'", `'\''`) + "' " + shim.HookCommand + " " + a.Name
+	if !a.anyShell {
+		command = shim.HookPrefix + command
+	}
 	if event == a.Before {
 		command += shim.HookFallback
 	}

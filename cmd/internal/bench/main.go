@@ -26,7 +26,7 @@ var suites = []struct {
 
 func main() {
 	log.SetFlags(0)
-	runs := flag.Int("runs", 500, "turns for each shim; the slower comparisons take a tenth as many")
+	runs := flag.Int("runs", 500, "turns for each shim; the slower comparisons take fewer")
 	binary := flag.String("steer", "", "measure this binary instead of building one")
 	flag.Parse()
 	chosen := flag.Args()
