@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/steer/steer/cmd/internal/stack" // saves time at start-up
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/defaults"
 	"github.com/steer/steer/githubplugin"

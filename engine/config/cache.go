@@ -2,7 +2,7 @@ package config
 
 import (
 	"encoding/binary"
-	"hash/crc32"
+	"hash/adler32"
 	"os"
 	"path/filepath"
 
@@ -34,14 +34,14 @@ func (f *File) saveNodes(store string) {
 	}
 	write(f.Root)
 	body = append(binary.AppendUvarint(nil, count), body...)
-	data := append(binary.BigEndian.AppendUint32(nil, crc32.ChecksumIEEE(body)), body...)
+	data := append(binary.BigEndian.AppendUint32(nil, adler32.Checksum(body)), body...)
 	_ = renameio.WriteFile(filepath.Join(store, f.version()+cacheSuffix), data, 0o600) // it only saves time
 }
 
 // loadNodes reports whether it has set Root from the cache.
 func (f *File) loadNodes(store string) bool {
 	data, err := os.ReadFile(filepath.Join(store, f.version()+cacheSuffix))
-	if err != nil || len(data) < 5 || binary.BigEndian.Uint32(data) != crc32.ChecksumIEEE(data[4:]) {
+	if err != nil || len(data) < 5 || binary.BigEndian.Uint32(data) != adler32.Checksum(data[4:]) {
 		return false
 	}
 	text, at := string(data), 4

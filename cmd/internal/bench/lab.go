@@ -40,12 +40,16 @@ func newLab(dir, steer string, runs int) *lab {
 
 func (l *lab) path(parts ...string) string { return filepath.Join(l.dir, filepath.Join(parts...)) }
 
-// build compiles a package as a release is compiled.
+// build compiles a package as a release is compiled, and copies it as `steer install` does:
+// the file that the linker leaves starts more slowly than a copy.
 func (l *lab) build(pkg string) string {
-	target := l.path("bin", filepath.Base(pkg))
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", target, pkg)
+	linked, target := l.path("linked", filepath.Base(pkg)), l.path("bin", filepath.Base(pkg))
+	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", linked, pkg)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(cmd.Run())
+	data, err := os.ReadFile(linked)
+	check(err)
+	write(target, string(data))
 	return target
 }
 

@@ -3,7 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"strconv"
 	"strings"
@@ -12,9 +11,7 @@ import (
 // shimSuite compares the shim with the launcher. Each script exits before its command, so that the time is that
 // of judging it and starting bash, not that of git.
 func shimSuite(l *lab) {
-	launcher, shim := l.build("./cmd/internal/bench/launcher"), l.path("shim", "bash")
-	check(os.MkdirAll(l.path("shim"), 0o755))
-	check(os.Symlink(l.steer, shim))
+	launcher, shim := l.build("./cmd/internal/bench/launcher"), l.path("home", ".local", "share", "steer", "shim", "bash")
 	const skip = `[ -x /bin/sh ] && exit; `
 	wrapper := agentWrapper(38_000, l.bash, skip+"ls -la src")
 	scripts := []struct {
@@ -33,7 +30,7 @@ func shimSuite(l *lab) {
 			config, files[".steer.yaml"] = fmt.Sprint(rules, " rules"), policy(rules)
 		}
 		dir := l.repository(files, 10)
-		l.run(dir, l.steer, "trust")
+		l.run(dir, l.steer, "install", "--no-agents")
 		probe := exec.Command(shim, "-c", skip+"git switch main && git commit")
 		if probe.Dir, probe.Env = dir, l.env; probe.Run() == nil {
 			check(errors.New("the shim does not judge what follows the early exit, so its time would mean nothing"))
