@@ -104,7 +104,9 @@ func (a *app) root() *cobra.Command {
 	group := func(id, title string, commands ...*cobra.Command) {
 		root.AddGroup(&cobra.Group{ID: id, Title: title})
 		for _, cmd := range commands {
-			cmd.GroupID = id
+			if cmd.GroupID = id; cmd.Args != nil {
+				cmd.Args = showingUsage(cmd.Args)
+			}
 			root.AddCommand(cmd)
 		}
 	}
@@ -130,6 +132,20 @@ func (a *app) root() *cobra.Command {
 	)
 	root.AddCommand(a.versionCommand())
 	return root
+}
+
+// showingUsage replaces cobra's count of arguments with the arguments that the command takes.
+func showingUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) == nil {
+			return nil
+		}
+		cause := "an argument is missing"
+		if len(args) > 0 {
+			cause = fmt.Sprintf("unexpected argument %q", args[len(args)-1])
+		}
+		return usageError(cmd, fmt.Errorf("%s; the usage is `%s`", cause, cmd.UseLine()))
+	}
 }
 
 func usageError(cmd *cobra.Command, err error) error {
