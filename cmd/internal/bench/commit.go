@@ -48,6 +48,7 @@ func commitSuite(l *lab, files int) {
 			byHand = append(byHand, &contender{dir: dir, before: stage, args: tool.run})
 		}
 	}
+	first := l.turn(byHand[0])
 	l.race(runs, byHand...)
 	l.race(runs, commits...)
 
@@ -61,5 +62,8 @@ func commitSuite(l *lab, files int) {
 	for i := 1; i < len(tools); i++ {
 		fmt.Printf("| %s | %.1f ms | %.2f | %.1f ms | %.1f ms | %.2f |\n",
 			tools[i].name, byHand[i-1].ms(), byHand[i-1].ms()/byHand[1].ms(), commits[i].ms(), overhead(i), overhead(i)/overhead(2))
+	}
+	if partly {
+		fmt.Printf("\nsteer's first run, which makes its private copy, took %.1f s.\n", first.Seconds())
 	}
 }

@@ -47,9 +47,9 @@ func (l *lab) build(pkg string) string {
 	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", linked, pkg)
 	cmd.Env, cmd.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 	check(cmd.Run())
-	data, err := os.ReadFile(linked)
-	check(err)
-	write(target, string(data))
+	// In one write, and not through this process: its peak memory is counted into its children's.
+	write(target, "")
+	l.run(l.dir, "dd", "if="+linked, "of="+target, fmt.Sprint("bs=", 64<<20))
 	return target
 }
 
