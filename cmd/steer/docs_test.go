@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -67,5 +68,42 @@ func TestConfigSamplesLoadAndPassTheirExamples(t *testing.T) {
 				t.Errorf("%v\n%s", err, out)
 			}
 		})
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	t.Parallel()
+	manual := pages(t)
+	link, heading := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	slug := strings.NewReplacer(" ", "-", "`", "", ",", "", "'", "", ":", "", ".", "")
+	for path, text := range manual {
+		for _, m := range link.FindAllStringSubmatch(text, -1) {
+			target := path
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(path), m[1])
+			}
+			_, err := os.Stat(target)
+			found := m[2] == "" || slices.ContainsFunc(heading.FindAllStringSubmatch(manual[target], -1), func(h []string) bool {
+				return slug.Replace(strings.ToLower(h[1])) == m[2]
+			})
+			if err != nil || !found {
+				t.Errorf("%s: the link %s leads nowhere", path, m[0][1:])
+			}
+		}
+	}
+}
+
+// The README's transcripts are what a new user sees in a repository with no config.
+func TestReadmeShowsRealBlocks(t *testing.T) {
+	t.Parallel()
+	blocks := regexp.MustCompile("(?ms)^```console\n\\$ (.*?)\n(.*?)^```").FindAllStringSubmatch(pages(t)["../../README.md"], -1)
+	if len(blocks) == 0 {
+		t.Fatal("the README has no transcript")
+	}
+	for _, block := range blocks {
+		out, err := withConfig(t, "", "install --no-agents >/dev/null; git switch -qc main; "+block[1])
+		if err == nil || out != block[2] {
+			t.Errorf("%s ended with %v, and printed:\n%s", block[1], err, out)
+		}
 	}
 }
