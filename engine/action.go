@@ -39,7 +39,7 @@ type Action struct {
 	line *argv.Line
 }
 
-// Derive returns another action of the same command.
+// Derive returns another action of the same command, directory and check. It keeps facts, which may be nil.
 func (a *Action) Derive(kind string, facts map[string]string) *Action {
 	derived := *a
 	derived.Kind, derived.Facts = kind, facts

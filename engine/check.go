@@ -27,6 +27,7 @@ type Check struct {
 }
 
 // Memo returns compute's result, which is worked out once for each key in a check.
+// All plugins share the keys, so start yours with the plugin's name, and use each with one type.
 func Memo[T any](c *Check, key string, compute func() T) T {
 	value, ok := c.memo[key].(T)
 	if !ok {
@@ -46,7 +47,8 @@ func (c *Check) Carry(name, value string) {
 // Defer has an action judged last, and only if nothing else in the script is blocked. It is for costly questions.
 func (c *Check) Defer(a *Action) { c.deferred = append(c.deferred, a) }
 
-// Warn notes that something was let pass without being judged. It is shown and goes to the audit log.
+// Warn notes that something was let pass without being judged. It is shown and goes to the audit log,
+// once for each message. Rule names the rule concerned, and may be "".
 func (c *Check) Warn(rule, message string) {
 	if !slices.Contains(c.verdict.Warnings, message) {
 		c.verdict.Warnings = append(c.verdict.Warnings, message)

@@ -34,8 +34,8 @@ type Engine struct {
 	thorough     bool
 }
 
-// Open loads the config of the running process's project and compiles it. It trusts an approved file
-// to be valid, and so does the least work that gives the right verdicts.
+// Open loads the config of the running process's project and compiles it. It never fails: see Problems.
+// It trusts an approved file to be valid, and so does the least work that gives the right verdicts.
 func Open(plugins []Plugin) *Engine { return open(plugins, false) }
 
 // OpenThorough is Open with every check on every file, for when someone is there to be told.
@@ -115,20 +115,6 @@ func (e *Engine) Notice() string {
 	return ""
 }
 
-// Complaints returns what every run must say on standard error, or "" if the config has no Problems.
-func (e *Engine) Complaints() string {
-	text := ""
-	for _, problem := range e.Problems {
-		text += "steer: warning: " + Printable(problem.Error()) + "\n"
-	}
-	if e.Config.Pending.Problems() != nil {
-		text += "steer: " + e.Notice() + "\n"
-	} else if text != "" {
-		text += "steer: what is named above is ignored until it is fixed; the shipped rules still apply.\n"
-	}
-	return text
-}
-
 // Enabled reports whether a plugin or pack is switched on.
 func (e *Engine) Enabled(plugin string) bool { return slices.Contains(e.enabled, plugin) }
 
@@ -177,4 +163,18 @@ var ownKinds = []Kind{
 	{Name: Exec},
 	{Name: Write, Facts: []string{"path", "content"}},
 	{Name: Edit, Facts: []string{"path", "content"}},
+}
+
+// complaints returns what every run must say on standard error, or "" if the config has no Problems.
+func (e *Engine) complaints() string {
+	text := ""
+	for _, problem := range e.Problems {
+		text += "steer: warning: " + Printable(problem.Error()) + "\n"
+	}
+	if e.Config.Pending.Problems() != nil {
+		text += "steer: " + e.Notice() + "\n"
+	} else if text != "" {
+		text += "steer: what is named above is ignored until it is fixed; the shipped rules still apply.\n"
+	}
+	return text
 }

@@ -105,6 +105,7 @@ func (t Truth) Or(u Truth) Truth {
 	return max(t, u)
 }
 
+// String returns "false", "true" or "unknown".
 func (t Truth) String() string { return [...]string{"false", "true", "unknown"}[t] }
 
 // Boolean makes the Compile function of a leaf that is written `name: true` or `name: false`.

@@ -9,7 +9,7 @@ import (
 	"github.com/steer/steer/engine/config"
 )
 
-// Rule is one compiled rule.
+// Rule is one compiled rule. Neither it nor the slices that its methods return may be modified.
 type Rule struct {
 	Name        string
 	Source      string // "project", "user", or the name of a plugin or pack

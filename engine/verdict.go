@@ -78,6 +78,7 @@ func (b *Block) Message(layer Layer, what string) string {
 }
 
 // Message returns a blocked verdict in words, with a line on the config if that is not what it seems.
+// Block must not be nil. What is as for Block.Message.
 func (v *Verdict) Message(what string) string {
 	text := v.Block.Message(v.check.Layer, what)
 	if e := v.check.Engine; e.Notice() != "" && e.Config.Pending.Problems() == nil {
@@ -88,7 +89,7 @@ func (v *Verdict) Message(what string) string {
 
 // Complaints returns the warnings about the config and about this check, one to a line, or "".
 func (v *Verdict) Complaints() string {
-	text := v.check.Engine.Complaints()
+	text := v.check.Engine.complaints()
 	for _, warning := range v.Warnings {
 		text += "steer: warning: " + Printable(warning) + "\n"
 	}

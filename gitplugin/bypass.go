@@ -8,6 +8,7 @@ import (
 )
 
 // SkipsHooks reports whether a git command would go around its hooks, or point git at other ones.
+// It is false for any other action.
 func SkipsHooks(a *engine.Action) bool {
 	if a.Program() != "git" {
 		return false

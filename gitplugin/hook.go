@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,6 +17,9 @@ const replacesFact = "replaces"
 
 // HookActions returns what a git hook's arguments and standard input say is about to happen.
 // It returns none for a hook that reports no action.
+//
+// pre-push gives one Push for each ref. Its fact "source" is the object that is sent, or "" for a deletion,
+// and its fact "replaces" is the object that the remote has, or "" for a new ref.
 func HookActions(r *repo.Repo, hook string, args []string, stdin string) ([]*engine.Action, error) {
 	dir := cmp.Or(r.WorkTree, r.GitDir)
 	switch {
@@ -38,40 +40,30 @@ func HookActions(r *repo.Repo, hook string, args []string, stdin string) ([]*eng
 			return []*engine.Action{{Kind: Message, Dir: dir, Facts: facts}}, nil
 		}
 	case hook == "pre-push" && len(args) > 0:
-		var actions []*engine.Action
-		for _, ref := range PushedRefs(stdin) {
-			facts := update{source: ref.Local, ref: ref.Name}.facts(args[0])
-			facts[replacesFact] = ref.Remote
-			actions = append(actions, &engine.Action{Kind: Push, Dir: dir, Facts: facts})
-		}
-		return actions, nil
+		return prePushActions(dir, args[0], stdin), nil
 	}
 	return nil, nil
 }
 
-// PushedRef is one line of pre-push's standard input.
-type PushedRef struct {
-	Name   string // on the remote, in full
-	Local  string // the object that is sent; "" for a deletion
-	Remote string // the object that the remote has; "" for a new ref
-}
-
-// PushedRefs parses pre-push's standard input. It reads from the right, since the local ref may hold spaces.
-func PushedRefs(stdin string) []PushedRef {
+// prePushActions parses pre-push's standard input, whose lines are LOCAL-REF LOCAL-OBJECT REMOTE-REF REMOTE-OBJECT.
+// It reads from the right, since the local ref may hold spaces.
+func prePushActions(dir, remote, stdin string) []*engine.Action {
 	object := func(id string) string {
 		if strings.Trim(id, "0") == "" {
 			return ""
 		}
 		return id
 	}
-	var refs []PushedRef
+	var actions []*engine.Action
 	for line := range strings.Lines(stdin) {
 		if fields := strings.Split(strings.TrimSpace(line), " "); len(fields) >= 4 {
 			last := fields[len(fields)-3:]
-			refs = append(refs, PushedRef{Name: last[1], Local: object(last[0]), Remote: object(last[2])})
+			facts := update{source: object(last[0]), ref: last[1]}.facts(remote)
+			facts[replacesFact] = object(last[2])
+			actions = append(actions, &engine.Action{Kind: Push, Dir: dir, Facts: facts})
 		}
 	}
-	return refs
+	return actions
 }
 
 // storedMessage does to commit-msg's file what git will: it cuts the diff, and comments if an editor ran.
@@ -99,26 +91,4 @@ func storedMessage(r *repo.Repo, text string) string {
 		}
 	}
 	return kept.String()
-}
-
-// BackOut tells how to undo what git leaves half done when a hook stops a commit. It returns "" if nothing is.
-func BackOut(r *repo.Repo, hook string, args []string) string {
-	has := func(name string) bool {
-		_, err := os.Stat(filepath.Join(r.GitDir, name))
-		return err == nil || name != "MERGE_HEAD" && r.HasCommit(name) // reftable keeps the others as refs
-	}
-	switch {
-	case hook == "pre-push" || r.Rebasing():
-	case has("MERGE_HEAD"):
-		return "The merge is left half done: back out with `git merge --abort`."
-	case has("CHERRY_PICK_HEAD"):
-		return "The cherry-pick is left half done: back out with `git cherry-pick --abort`."
-	case has("REVERT_HEAD"):
-		return "The revert is left half done: back out with `git revert --abort`."
-	case len(args) > 0:
-		if text, _ := os.ReadFile(args[0]); strings.Contains(string(text), "This reverts commit ") {
-			return "If this was `git revert`, its changes are left staged: back out with `git reset --merge`."
-		}
-	}
-	return ""
 }

@@ -178,7 +178,8 @@ func (v *view) branch() string {
 	})
 }
 
-// Origin returns the URL of the remote called origin. It is shell.Unknown if there is none.
+// Origin returns the URL of the remote called origin, in the repository that an action happens in.
+// It is shell.Unknown if there is no such remote, or if the repository is not known.
 func Origin(a *engine.Action) string {
 	v := viewOf(a)
 	if !v.known() {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steer/steer/gitplugin"
+	"github.com/steer/steer/engine"
 	"github.com/steer/steer/hooks/internal/tree"
 )
 
@@ -56,9 +56,9 @@ func (r *runner) staged() ([]target, error) {
 	return []target{{files: files}}, err
 }
 
-// sent returns the refs that a push creates or moves.
-func (r *runner) sent() []gitplugin.PushedRef {
-	return slices.DeleteFunc(gitplugin.PushedRefs(string(r.input)), func(ref gitplugin.PushedRef) bool { return ref.Local == "" })
+// sent returns the actions of a push that create or move a ref.
+func (r *runner) sent() []*engine.Action {
+	return slices.DeleteFunc(slices.Clone(r.actions), func(a *engine.Action) bool { return a.Facts["source"] == "" })
 }
 
 func (r *runner) pushed() ([]target, error) {
@@ -67,21 +67,21 @@ func (r *runner) pushed() ([]target, error) {
 		known += "=" + r.Args[0]
 	}
 	targets := []target{}
-	for _, ref := range r.sent() {
-		base := known
-		if ref.Remote != "" && r.repo.HasCommit(ref.Remote) {
-			base = ref.Remote
+	for _, push := range r.sent() {
+		tip, base := push.Facts["source"], known
+		if old := push.Facts["replaces"]; old != "" && r.repo.HasCommit(old) {
+			base = old
 		}
-		files, err := r.tree.Introduced(ref.Local, base)
+		files, err := r.tree.Introduced(tip, base)
 		if err != nil {
 			return nil, err
 		}
-		if i := slices.IndexFunc(targets, func(t target) bool { return t.commit == ref.Local }); i >= 0 {
+		if i := slices.IndexFunc(targets, func(t target) bool { return t.commit == tip }); i >= 0 {
 			files = append(files, targets[i].files...)
 			slices.SortFunc(files, func(a, b tree.File) int { return strings.Compare(a.Path, b.Path) })
 			targets[i].files = slices.Compact(files)
-		} else if len(files) > 0 || len(targets) == 0 && r.repo.HasCommit(ref.Local) {
-			targets = append(targets, target{ref.Local, files})
+		} else if len(files) > 0 || len(targets) == 0 && r.repo.HasCommit(tip) {
+			targets = append(targets, target{tip, files})
 		}
 	}
 	return targets, nil

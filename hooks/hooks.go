@@ -34,7 +34,8 @@ type Call struct {
 // withInput are the hooks to which git writes on standard input.
 var withInput = []string{"pre-push", "post-rewrite", "reference-transaction"}
 
-// Run returns the exit status for git. An error means that the hook could not do its work, and must fail.
+// Run checks the hook's actions, runs its jobs and then call.Next, and returns the exit status for git.
+// An error means that the hook could not do its work, and must fail.
 func Run(e *engine.Engine, call Call) (status int, err error) {
 	var input []byte
 	if slices.Contains(withInput, call.Hook) {
@@ -82,7 +83,7 @@ func check(e *engine.Engine, r *repo.Repo, call Call, actions []*engine.Action) 
 		fmt.Fprint(call.Stderr, verdict.Message("The push was blocked, and nothing was sent"))
 	case verdict.Block != nil:
 		fmt.Fprint(call.Stderr, verdict.Message("The commit was blocked and not made"))
-		if advice := gitplugin.BackOut(r, call.Hook, call.Args); advice != "" {
+		if advice := backOut(r, call.Hook, call.Args); advice != "" {
 			fmt.Fprintln(call.Stderr, advice)
 		}
 	case speaks && e.Config.Pending != nil && e.Config.Pending.Problems() == nil:
@@ -136,4 +137,26 @@ func pass(cmd *exec.Cmd, call Call, input []byte) (int, error) {
 func usesLFS(r *repo.Repo) bool {
 	objects, _ := os.ReadDir(filepath.Join(r.CommonDir, "lfs", "objects"))
 	return len(objects) > 0
+}
+
+// backOut tells how to undo what git leaves half done when a hook stops a commit. It returns "" if nothing is.
+func backOut(r *repo.Repo, hook string, args []string) string {
+	has := func(name string) bool {
+		_, err := os.Stat(filepath.Join(r.GitDir, name))
+		return err == nil || name != "MERGE_HEAD" && r.HasCommit(name) // reftable keeps the others as refs
+	}
+	switch {
+	case hook == "pre-push" || r.Rebasing():
+	case has("MERGE_HEAD"):
+		return "The merge is left half done: back out with `git merge --abort`."
+	case has("CHERRY_PICK_HEAD"):
+		return "The cherry-pick is left half done: back out with `git cherry-pick --abort`."
+	case has("REVERT_HEAD"):
+		return "The revert is left half done: back out with `git revert --abort`."
+	case len(args) > 0:
+		if text, _ := os.ReadFile(args[0]); strings.Contains(string(text), "This reverts commit ") {
+			return "If this was `git revert`, its changes are left staged: back out with `git reset --merge`."
+		}
+	}
+	return ""
 }

@@ -64,7 +64,7 @@ func TryShim() *Gap {
 		if name == "zsh" && shim.RealShell(name) == "" {
 			continue
 		}
-		t := (&trial{args: []string{filepath.Join(ShimDir(binary), name), "-c", shim.Canary}}).run()
+		t := (&trial{args: []string{filepath.Join(shimDir(binary), name), "-c", shim.Canary}}).run()
 		if gap := t.gap(t.status == shim.ExitBlocked && strings.Contains(t.stderr.String(), canaryBlock)); gap != nil {
 			return gap
 		}

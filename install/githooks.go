@@ -85,14 +85,14 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 			}
 		}
 		for _, hook := range report.Hooks {
-			scripts[hook] = chainingScript(hook, report.Binary)
+			scripts[hook] = chainingScript(hook, report.binary)
 		}
 		err = inOrder(func() error { return syncScripts(own, scripts) }, func() error { return redirect(r, own) },
 			func() error { return syncScripts(standard, nil) })
 	} else {
 		m.MadeHooksDir = m.MadeHooksDir || err != nil
 		for _, hook := range report.Hooks {
-			scripts[hook] = plainScript(hook, report.Binary)
+			scripts[hook] = plainScript(hook, report.binary)
 		}
 		err = inOrder(func() error { return syncScripts(standard, scripts) }, func() error { return removeRedirect(r) },
 			func() error { return os.RemoveAll(own) })

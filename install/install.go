@@ -20,11 +20,12 @@ import (
 
 // Report is what Install has set up.
 type Report struct {
-	Binary  string
-	ShimDir string
+	ShimDir string   // holds the links named bash and zsh
 	Hooks   []string // that steer runs in
 	Kept    []string // the paths of other hooks, which keep running
 	Gaps    []string // what is not protected, each with its fix
+
+	binary string
 }
 
 // Lock waits until no other steer is changing what all repositories share. Where it cannot lock, it does not wait.
@@ -45,7 +46,7 @@ func Machine() (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Binary: binary, ShimDir: ShimDir(binary)}
+	report := &Report{binary: binary, ShimDir: shimDir(binary)}
 	if err := linkShells(report.ShimDir, binary); err != nil {
 		return nil, err
 	}
@@ -60,8 +61,8 @@ func Machine() (*Report, error) {
 	return report, syncScripts(dir, scripts)
 }
 
-// ShimDir returns the directory of the shim that goes with the installed binary.
-func ShimDir(binary string) string { return filepath.Join(filepath.Dir(filepath.Dir(binary)), "shim") }
+// shimDir returns the directory of the shim that goes with the installed binary.
+func shimDir(binary string) string { return filepath.Join(filepath.Dir(filepath.Dir(binary)), "shim") }
 
 func globalPath() (string, error) {
 	dir, err := config.DataDir()
@@ -105,7 +106,7 @@ func Refresh(r *repo.Repo, hooks []string) error {
 	if err != nil {
 		return err
 	}
-	return installHooks(r, hooks, &Report{Binary: binary})
+	return installHooks(r, hooks, &Report{binary: binary})
 }
 
 // Installed reports whether steer is installed in the repository with this common git directory.

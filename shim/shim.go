@@ -18,8 +18,8 @@ import (
 
 // The shim's own exit statuses. Any other is the real shell's.
 const (
-	ExitBlocked = 126
-	ExitNoShell = 127
+	ExitBlocked = 126 // no part of the script was run
+	ExitNoShell = 127 // the real shell was not found, or could not be started
 )
 
 // Blocked is how a block at the agent layer says what happened.
@@ -63,7 +63,7 @@ func Run(args []string, plugins func() []engine.Plugin, stderr io.Writer) (statu
 	if os.Getenv("GEMINI_CLI") != "" && hooksSwitchedOff() {
 		guard = append(guard, carry.GitRules()...)
 	}
-	env := WithEnv(os.Environ(), append(verdict.Env, guard...)...)
+	env := withEnv(os.Environ(), append(verdict.Env, guard...)...)
 	var err error
 	if events := verdict.Expected(via); len(events) == 0 {
 		err = syscall.Exec(path, args, env)
@@ -86,7 +86,7 @@ func judge(plugins func() []engine.Plugin, script string, req engine.Request, st
 	if note := carry.Current(); note.Env != nil && note.Command == carry.Digest(script) {
 		settled = append(settled, note.Env...)
 	}
-	req.Env = WithEnv(req.Env, settled...)
+	req.Env = withEnv(req.Env, settled...)
 	verdict, err := Judge(engine.Open(plugins()), script, req, via)
 	verdict.Env = append(settled, verdict.Env...)
 	if verdict.Block != nil {
@@ -106,8 +106,8 @@ func warn(stderr io.Writer, err error) {
 	}
 }
 
-// WithEnv returns env with each NAME=VALUE set, in place of any value it had.
-func WithEnv(env []string, pairs ...string) []string {
+// withEnv returns env with each NAME=VALUE set, in place of any value it had.
+func withEnv(env []string, pairs ...string) []string {
 	for _, pair := range pairs {
 		name := pair[:strings.IndexByte(pair, '=')+1]
 		env = slices.DeleteFunc(slices.Clone(env), func(old string) bool { return strings.HasPrefix(old, name) })

@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/steer/steer/shim/internal/hookcall"
 	"github.com/steer/steer/shim/internal/literal"
 )
 
@@ -12,30 +13,11 @@ import (
 // always safe: the walker follows eval, exec and subshells.
 
 // HookCommand is the subcommand that agents' hooks call.
-const HookCommand = "agent-hook"
-
-// HookPrefix may come before the call of a hook. It saves the Go runtime from starting threads that a check has no use for.
-const HookPrefix = "GOMAXPROCS=1 "
-
-// HookFallback follows the call of a hook that can deny. Agents run the tool after any exit status but 2,
-// which a missing or killed binary would not give. It reads the same in sh, zsh and fish.
-const HookFallback = ` || /bin/sh -c 'echo "steer could not check this, so it was not run. Ask the user to run: steer doctor" >&2; exit 2'`
-
-// HookedAgent returns the agent's name if a script is a call of steer's hook and nothing else, and otherwise "".
-func HookedAgent(script string) string {
-	if !strings.Contains(script, " "+HookCommand+" ") {
-		return ""
-	}
-	words := literal.Words(strings.TrimSuffix(strings.TrimPrefix(script, HookPrefix), HookFallback))
-	if len(words) != 3 || !strings.HasSuffix(words[0], "/steer") || words[1] != HookCommand || strings.Contains(script, "\n") {
-		return ""
-	}
-	return words[2]
-}
+const HookCommand = hookcall.Subcommand
 
 // unwrap returns the model's command, which is "" if the script is all the agent's own. Self is the shell's argv[0].
 func unwrap(script, self string) string {
-	if HookedAgent(script) != "" { // Gemini CLI runs its hooks with the bash on PATH
+	if hookcall.Agent(script) != "" { // Gemini CLI runs its hooks with the bash on PATH
 		return ""
 	}
 	for _, try := range []func(script, self string) (string, bool){fromClaude, fromCodex, fromGemini} {

@@ -3,6 +3,8 @@ package shim
 import (
 	"strings"
 	"testing"
+
+	"github.com/steer/steer/shim/internal/hookcall"
 )
 
 func TestUnwrap(t *testing.T) {
@@ -14,7 +16,7 @@ func TestUnwrap(t *testing.T) {
 		snapshot    = "\n  \\builtin echo '--- claude-code-snapshot-started ---'\n  SNAPSHOT_FILE=/h/s.sh\n  source ~/.bashrc"
 		geminiCall  = "\n(\n  trap 'jobs -p > \"$_bgpids_file\"' EXIT\nmake # why\n)\n__code=$?\nexit $__code"
 		codexSetup  = "__CODEX_SNAPSHOT_A=\"${B-}\"\nif . '/h/.codex/shell_snapshots/s.sh' >/dev/null 2>&1; then :; fi\n"
-		hook        = HookPrefix + "'/h/bin/steer' agent-hook gemini" + HookFallback
+		hook        = hookcall.Prefix + "'/h/bin/steer' agent-hook gemini" + hookcall.Fallback
 	)
 	for _, test := range []struct{ env, script, want string }{
 		{claude, claudeSetup + claudeCall, "echo 'a && eval b' # c"},

@@ -89,7 +89,7 @@ func (c *Config) Approve() error {
 		}
 		return nil
 	}
-	if err := renameio.WriteFile(filepath.Join(store, file.version()), file.Data, 0o600); err != nil {
+	if err := renameio.WriteFile(filepath.Join(store, file.version()), file.data, 0o600); err != nil {
 		return fmt.Errorf("store the approval: %w", err)
 	}
 	return renameio.WriteFile(last, []byte(file.version()+"\n"), 0o600)

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 )
 
-// ErrNoHome means that neither HOME nor the XDG variable asked for names a directory.
-var ErrNoHome = errors.New("HOME is not set, so steer has nowhere to keep its files; set HOME")
+var errNoHome = errors.New("HOME is not set, so steer has nowhere to keep its files; set HOME")
 
 // UserDir returns the directory that holds the user's config file. It may not exist.
+// Like DataDir and StateDir, it fails only if neither its XDG variable nor HOME is an absolute path.
 func UserDir() (string, error) { return xdgDir("XDG_CONFIG_HOME", ".config") }
 
 // DataDir returns the directory that holds the installed binary, the shim and approvals. It may not exist.
@@ -26,5 +26,5 @@ func xdgDir(variable, fallback string) (string, error) {
 	if home := os.Getenv("HOME"); filepath.IsAbs(home) {
 		return filepath.Join(home, fallback, "steer"), nil
 	}
-	return "", ErrNoHome
+	return "", errNoHome
 }

@@ -16,21 +16,21 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxSize is the largest config file that steer reads, in bytes.
-const MaxSize = 1 << 20
+// maxSize is the largest config file that steer reads, in bytes.
+const maxSize = 1 << 20
 
 var extensions = []string{".yaml", ".yml", ".toml", ".json", ".YAML", ".YML", ".TOML", ".JSON"}
 
 // File is one decoded config file. A file that cannot be read has Problems and an empty Root.
 type File struct {
 	Path string
-	Data []byte // exactly as stored
 	Root *Node
 
 	// Checked says that this text has passed every check before, so readers may leave out those that cost time.
 	Checked bool
 
-	text      []byte // Data as UTF-8, without a byte order mark
+	data      []byte // exactly as stored
+	text      []byte // data as UTF-8, without a byte order mark
 	digest    string
 	format    string
 	spots     *spot
@@ -49,13 +49,14 @@ func (f *File) Get(key string) *Node {
 // Text returns the file's content as UTF-8, without a byte order mark.
 func (f *File) Text() string { return string(f.text) }
 
-// Parse decodes YAML, TOML or JSON, chosen by the path's extension.
+// Parse decodes YAML, TOML or JSON, chosen by the path's extension. It reads no file and never returns nil:
+// text that is not valid gives a File with Problems.
 func Parse(path string, data []byte) *File { return parse(path, data, "") }
 
 // parse takes the nodes from the cache in store, if there is one.
 func parse(path string, data []byte, store string) *File {
 	f := emptyFile(path)
-	f.Data = data
+	f.data = data
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		f.fail(0, "%v; save the file as UTF-8", err)
@@ -139,8 +140,8 @@ func read(path, store string, info fs.FileInfo, err error) *File {
 	case err != nil:
 	case !info.Mode().IsRegular():
 		err = errors.New("it is not a regular file")
-	case info.Size() > MaxSize:
-		err = fmt.Errorf("it is over the config size limit of %d MB", MaxSize>>20)
+	case info.Size() > maxSize:
+		err = fmt.Errorf("it is over the config size limit of %d MB", maxSize>>20)
 	default:
 		data, err = os.ReadFile(path)
 	}

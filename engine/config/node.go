@@ -20,6 +20,7 @@ const (
 	Map
 )
 
+// String names the shape as a problem's text does, such as "a list".
 func (k Kind) String() string {
 	return [...]string{"nothing", "a single value", "a list", "a mapping"}[k]
 }

@@ -14,6 +14,7 @@ type Problem struct {
 	Message string `json:"message"`
 }
 
+// Error returns FILE:LINE: MESSAGE, without the line if there is none.
 func (p Problem) Error() string {
 	if p.Line == 0 {
 		return p.File + ": " + p.Message
@@ -24,6 +25,7 @@ func (p Problem) Error() string {
 // Problems is an error that lists mistakes, one to a line.
 type Problems []Problem
 
+// Error joins the problems with newlines, and has none at the end.
 func (ps Problems) Error() string {
 	lines := make([]string, len(ps))
 	for i, p := range ps {
@@ -33,6 +35,7 @@ func (ps Problems) Error() string {
 }
 
 // Problems returns what reading the file has found so far, in line order and without repeats.
+// It returns nil if there are none, and for a nil File.
 func (f *File) Problems() Problems {
 	if f == nil {
 		return nil

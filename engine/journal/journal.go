@@ -18,8 +18,8 @@ import (
 	"github.com/steer/steer/engine/config"
 )
 
-// Version is the format of a Record. Readers ignore fields they do not know.
-const Version = 1
+// version is the format of a Record. Readers ignore fields they do not know.
+const version = 1
 
 // maxSize is the size at which a log is set aside. One older generation is kept.
 const maxSize = 4 << 20
@@ -48,7 +48,7 @@ const (
 	Prompt  Kind = "prompt"  // the agent got a new prompt, which starts an agent loop
 )
 
-// Record is one line of a log.
+// Record is one line of a log. Append sets its Version and Time.
 type Record struct {
 	Version int       `json:"v"`
 	Time    time.Time `json:"time"`
@@ -73,7 +73,7 @@ func (l Log) Append(records ...Record) error {
 	encoder := json.NewEncoder(&lines)
 	encoder.SetEscapeHTML(false)
 	for _, r := range records {
-		r.Version, r.Time, r.Command, r.Reason = Version, time.Now().UTC(), Redact(r.Command), Redact(r.Reason)
+		r.Version, r.Time, r.Command, r.Reason = version, time.Now().UTC(), Redact(r.Command), Redact(r.Reason)
 		if err := encoder.Encode(r); err != nil {
 			return err
 		}

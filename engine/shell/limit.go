@@ -44,9 +44,10 @@ const (
 )
 
 // LimitError means that a script is too large or too involved to be judged.
-type LimitError struct{ Limit string }
+type LimitError struct{ limit string }
 
-func (e *LimitError) Error() string { return "the script is over steer's limit on " + e.Limit }
+// Error names the limit, in lower case and with no full stop.
+func (e *LimitError) Error() string { return "the script is over steer's limit on " + e.limit }
 
 // stop ends the walk from any depth. Only Walk recovers it.
 type stop struct{ err error }

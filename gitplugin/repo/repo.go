@@ -29,6 +29,7 @@ type Repo struct {
 
 // Find returns the repository that git would use in dir, with no process started.
 // gitDir and workTree stand for --git-dir and --work-tree, or their variables, and may be empty.
+// The error wraps ErrNotFound if dir exists and there is no such repository.
 func Find(dir, gitDir, workTree string) (*Repo, error) {
 	dir, err := filepath.EvalSymlinks(dir)
 	if err != nil {

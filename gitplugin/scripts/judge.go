@@ -28,7 +28,7 @@ func JudgeStatus(e *engine.Engine) (state, fix string) {
 	if j == nil {
 		return "", ""
 	}
-	if !slices.ContainsFunc(e.Rules, func(r *engine.Rule) bool { return slices.Contains(r.On(), Run) }) || !e.Enabled(pluginName) {
+	if !slices.ContainsFunc(e.Rules, func(r *engine.Rule) bool { return slices.Contains(r.On(), runKind) }) || !e.Enabled(pluginName) {
 		return j.Name + ", never asked here: " + judgeRule + " is switched off", ""
 	}
 	if fault, fix := j.Health(); fault != "" {
@@ -37,7 +37,7 @@ func JudgeStatus(e *engine.Engine) (state, fix string) {
 	return j.Name, ""
 }
 
-// questions returns the script of each Run action.
+// questions returns the script of each runKind action.
 func questions(c *engine.Check) map[*engine.Action]*script {
 	return engine.Memo(c, "scripts.questions", func() map[*engine.Action]*script { return map[*engine.Action]*script{} })
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/steer/steer/gitplugin/scripts/internal/code"
 )
 
-// Run is the action of running a script that tier 2 has left undecided.
-const Run = "script.run"
+// runKind is the action of running a script that tier 2 has left undecided.
+const runKind = "script.run"
 
 const (
 	pluginName = "scripts"
@@ -30,11 +30,11 @@ const (
 func Plugin() engine.Plugin {
 	return engine.Plugin{
 		Name: pluginName, Default: true, Rules: scriptsRules,
-		Kinds: []engine.Kind{{Name: Run, Facts: []string{"script", "finding"}}},
+		Kinds: []engine.Kind{{Name: runKind, Facts: []string{"script", "finding"}}},
 		Track: track,
 		Waive: waive,
 		Predicates: map[string]engine.Predicate{
-			"judgeBlocks": {Compile: engine.Boolean(judgeBlocks), Subject: "what the model judge thinks", Kinds: []string{Run}, Slow: true, RunsCode: true},
+			"judgeBlocks": {Compile: engine.Boolean(judgeBlocks), Subject: "what the model judge thinks", Kinds: []string{runKind}, Slow: true, RunsCode: true},
 		},
 		Settings: map[string]func(*engine.Engine, *config.Node){"judge": checkJudge},
 	}
@@ -44,9 +44,9 @@ func Plugin() engine.Plugin {
 // code and script files, and 3 for an answer of the model judge.
 func Tier(step engine.Step) int {
 	switch a := step.Action; {
-	case a.Kind == Run && step.Rule != nil && questions(a.Check)[a].answered:
+	case a.Kind == runKind && step.Rule != nil && questions(a.Check)[a].answered:
 		return 3
-	case a.Kind == Run, scriptAround(a) != nil, step.Rule == nil && strings.HasPrefix(step.Why, notePrefix):
+	case a.Kind == runKind, scriptAround(a) != nil, step.Rule == nil && strings.HasPrefix(step.Why, notePrefix):
 		return 2
 	}
 	return 1
@@ -199,7 +199,7 @@ func (s *script) leaveUndecided() {
 	}
 	s.note("may run commands that are only known at run time, which is for tier 3")
 	branch, _ := s.exec.Fact("branch")
-	a := s.exec.Derive(Run, map[string]string{"script": s.name, "branch": branch})
+	a := s.exec.Derive(runKind, map[string]string{"script": s.name, "branch": branch})
 	questions(check)[a] = s
 	check.Defer(a)
 }

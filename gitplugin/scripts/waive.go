@@ -63,7 +63,7 @@ func newName(line *argv.Line) string {
 // Other code is read too loosely to be blocked in doubt.
 func waive(a *engine.Action, inDoubt bool) string {
 	s := scriptAround(a)
-	if s == nil || a.Kind == Run {
+	if s == nil || a.Kind == runKind {
 		return ""
 	}
 	switch elsewhere := a.Program() == "git" && gitplugin.Repo(a) == nil; {

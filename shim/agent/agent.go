@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"github.com/steer/steer/engine"
-	"github.com/steer/steer/shim"
+	"github.com/steer/steer/shim/internal/hookcall"
 )
 
 // Agent describes one coding agent.
@@ -122,20 +122,20 @@ func (a Agent) File() string {
 
 // Command returns the shell command that the agent is to run for an event.
 func (a Agent) Command(binary, event string) string {
-	command := "'" + strings.ReplaceAll(binary, "'", `'\''`) + "' " + shim.HookCommand + " " + a.Name
+	command := "'" + strings.ReplaceAll(binary, "'", `'\''`) + "' " + hookcall.Subcommand + " " + a.Name
 	if !a.anyShell {
-		command = shim.HookPrefix + command
+		command = hookcall.Prefix + command
 	}
 	if event == a.Before {
-		command += shim.HookFallback
+		command += hookcall.Fallback
 	}
 	return command
 }
 
 // Owns reports whether a command in the agent's settings is one that Command returned, for any binary.
-func (a Agent) Owns(command string) bool { return shim.HookedAgent(command) == a.Name }
+func (a Agent) Owns(command string) bool { return hookcall.Agent(command) == a.Name }
 
 // Mentioned reports whether the text of an agent's File calls steer's hook.
 func Mentioned(text []byte) bool {
-	return bytes.Contains(text, []byte("/steer' "+shim.HookCommand+" ")) || bytes.Contains(text, []byte(`(steer, ["`+shim.HookCommand+`"`))
+	return bytes.Contains(text, []byte("/steer' "+hookcall.Subcommand+" ")) || bytes.Contains(text, []byte(`(steer, ["`+hookcall.Subcommand+`"`))
 }

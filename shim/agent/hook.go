@@ -49,7 +49,7 @@ func (h *Hook) Run(stdin io.Reader, stdout, stderr io.Writer) (status int) {
 	}()
 	defer time.AfterFunc(patience, func() { os.Exit(fail("no verdict after " + patience.String())) }).Stop()
 
-	if os.Getenv("GOMAXPROCS") == "1" { // from shim.HookPrefix, and not meant for conditions or the judge
+	if os.Getenv("GOMAXPROCS") == "1" { // from hookcall.Prefix, and not meant for conditions or the judge
 		_ = os.Unsetenv("GOMAXPROCS") // the name is valid
 	}
 	data, err := io.ReadAll(stdin)
