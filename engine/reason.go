@@ -116,6 +116,7 @@ func (r *Rule) reason(a *Action, text string) string {
 }
 
 // Quote makes text one shell word, for a message that suggests a command. Reasons have it as `quote`.
+// Unlike shell.Quote, it leaves a plain word bare and spells control characters out as bash does.
 func Quote(text string) string {
 	quoted, err := syntax.Quote(text, syntax.LangBash)
 	if err != nil {

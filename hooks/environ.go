@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/hooks/internal/tree"
 )
 
@@ -85,6 +86,6 @@ func (r *runner) wrapGit() error {
 	if r.gitPath, err = r.tree.Scratch(); err != nil {
 		return err
 	}
-	text := fmt.Appendf(nil, gitWrapper, quote(git), quote(r.repo.GitDir), quote(r.tree.Index))
+	text := fmt.Appendf(nil, gitWrapper, shell.Quote(git), shell.Quote(r.repo.GitDir), shell.Quote(r.tree.Index))
 	return os.WriteFile(filepath.Join(r.gitPath, "git"), text, 0o700)
 }

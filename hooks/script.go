@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/engine/shell"
 )
 
 const placeholder = "{files}"
@@ -121,7 +122,7 @@ func (s script) expand(files []string) []string {
 		if strings.IndexAny(file, "-+@") == 0 { // a flag, or a file of arguments
 			file = "./" + file
 		}
-		word := quote(file)
+		word := shell.Quote(file)
 		if size > 0 && size+len(word) > room {
 			flush()
 		}
@@ -130,5 +131,3 @@ func (s script) expand(files []string) []string {
 	flush()
 	return texts
 }
-
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -13,7 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/install/internal/settings"
 	"github.com/steer/steer/shim/agent"
 )
@@ -32,11 +31,6 @@ type wiring struct {
 	Undo    settings.Undo `json:"undo,omitempty"`
 }
 
-func wiringDir() (string, error) {
-	dir, err := config.DataDir()
-	return filepath.Join(dir, "wiring"), err
-}
-
 // Found reports whether the agent's program is on PATH.
 func Found(a agent.Agent) bool {
 	_, err := exec.LookPath(a.Name)
@@ -49,7 +43,7 @@ func Wire(a agent.Agent) error {
 	if err != nil {
 		return err
 	}
-	dir, err := wiringDir()
+	dir, err := dataPath(wiringDir)
 	if err != nil {
 		return err
 	}
@@ -79,7 +73,10 @@ func Wire(a agent.Agent) error {
 	if err != nil {
 		return err
 	}
-	return inOrder(func() error { return writeFile(record, data, 0o600) }, func() error { return writeSettings(w.File, old, text) })
+	if err := writeFile(record, data, 0o600); err != nil {
+		return err
+	}
+	return writeSettings(w.File, old, text)
 }
 
 // wired returns the file's text with steer in it.
@@ -95,7 +92,7 @@ func (w *wiring) wired(a agent.Agent, binary string, old []byte) ([]byte, error)
 		return nil, err
 	}
 	// Hooks that are right stay where they are: Codex's approval goes by position.
-	if !slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil }) {
+	if hasHooks(file, a, binary) {
 		return old, nil
 	}
 	if agent.Mentioned(old) {
@@ -122,6 +119,11 @@ func hookGroup(a agent.Agent, binary, event string) settings.Group {
 		group.Matcher = a.Matcher
 	}
 	return group
+}
+
+// hasHooks reports whether the settings hold every hook that Wire would add.
+func hasHooks(file *settings.File, a agent.Agent, binary string) bool {
+	return !slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil })
 }
 
 // position is where a hook is in its event's list.
@@ -163,7 +165,7 @@ func pluginText(a agent.Agent, binary string) ([]byte, error) {
 
 // unwire takes steer out of every agent's settings.
 func unwire() error {
-	dir, err := wiringDir()
+	dir, err := dataPath(wiringDir)
 	if err != nil {
 		return err
 	}
@@ -172,9 +174,14 @@ func unwire() error {
 	for _, entry := range entries {
 		var w wiring
 		record := filepath.Join(dir, entry.Name())
-		if data, err := os.ReadFile(record); err == nil && json.Unmarshal(data, &w) == nil {
-			failures = append(failures, inOrder(w.undo, func() error { return remove(record) }))
+		if data, err := os.ReadFile(record); err != nil || json.Unmarshal(data, &w) != nil {
+			continue
 		}
+		err := w.undo()
+		if err == nil {
+			err = remove(record)
+		}
+		failures = append(failures, err)
 	}
 	if err := errors.Join(failures...); err != nil {
 		return err
@@ -214,43 +221,4 @@ func (w wiring) undo() error {
 		}
 	}
 	return nil
-}
-
-// readSettings returns nil for a file that does not exist.
-func readSettings(path string) ([]byte, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if _, err := os.Lstat(path); err == nil {
-			return nil, fmt.Errorf("%s was left alone: it is a link to nothing", path)
-		}
-		return nil, nil
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s was left alone: %w", path, errors.Unwrap(err))
-	}
-	return data, nil
-}
-
-// writeSettings keeps the file's mode, and writes through a link, as into a repository of dotfiles. Nil removes the file.
-func writeSettings(path string, old, text []byte) error {
-	switch {
-	case old == nil && text != nil:
-		return writeFile(path, text, 0o644)
-	case old != nil && text == nil:
-		return remove(path)
-	case bytes.Equal(old, text):
-		return nil
-	}
-	path, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.Mode()&0o200 == 0 {
-		return fmt.Errorf("%s was left alone: it is read-only", path)
-	}
-	return writeFile(path, text, info.Mode().Perm())
 }

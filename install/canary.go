@@ -60,10 +60,7 @@ func TryShim() *Gap {
 	if err != nil {
 		return &Gap{err.Error(), reinstall}
 	}
-	for _, name := range []string{"bash", "zsh"} {
-		if name == "zsh" && shim.RealShell(name) == "" {
-			continue
-		}
+	for _, name := range shells() {
 		t := (&trial{args: []string{filepath.Join(shimDir(binary), name), "-c", shim.Canary}}).run()
 		if gap := t.gap(t.status == shim.ExitBlocked && strings.Contains(t.stderr.String(), canaryBlock)); gap != nil {
 			return gap

@@ -25,7 +25,7 @@ var codexEvents = []string{
 
 // codexRejects finds what makes Codex drop the whole of hooks.json, so that there is nothing left to approve.
 func codexRejects(a agent.Agent, file *settings.File) *Gap {
-	var top map[string]any
+	var top map[string]json.RawMessage
 	_ = settings.Decode(file, &top) // it is an object
 	for _, key := range slices.Sorted(maps.Keys(top)) {
 		if key != "hooks" && key != "description" {

@@ -72,30 +72,14 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 		}
 	}
 
-	m, standard, own := readManifest(r), filepath.Join(r.CommonDir, "hooks"), filepath.Join(r.CommonDir, "steer", "hooks")
-	info, err := os.Lstat(standard)
-	scripts := map[string]string{}
-	// husky sets core.hooksPath at the first `npm install`, which would displace hooks in the standard place.
-	_, noHusky := os.Stat(filepath.Join(r.WorkTree, ".husky"))
-	if configured || noHusky == nil || err == nil && !info.IsDir() ||
-		slices.ContainsFunc(report.Hooks, func(hook string) bool { return isForeign(filepath.Join(standard, hook)) }) {
-		for _, hook := range slices.Concat(commonHooks, rareHooks) {
-			if slices.Contains(commonHooks, hook) || isExecutable(filepath.Join(previous, hook)) {
-				scripts[hook] = forwardingScript(hook)
-			}
-		}
-		for _, hook := range report.Hooks {
-			scripts[hook] = chainingScript(hook, report.binary)
-		}
-		err = inOrder(func() error { return syncScripts(own, scripts) }, func() error { return redirect(r, own) },
-			func() error { return syncScripts(standard, nil) })
+	m, standard := readManifest(r), filepath.Join(r.CommonDir, "hooks")
+	if configured || !canUse(r, standard, report.Hooks) {
+		err = installAside(r, report.Hooks, report.binary, previous)
 	} else {
-		m.MadeHooksDir = m.MadeHooksDir || err != nil
-		for _, hook := range report.Hooks {
-			scripts[hook] = plainScript(hook, report.binary)
+		if _, err := os.Lstat(standard); err != nil {
+			m.MadeHooksDir = true
 		}
-		err = inOrder(func() error { return syncScripts(standard, scripts) }, func() error { return removeRedirect(r) },
-			func() error { return os.RemoveAll(own) })
+		err = installInPlace(r, report.Hooks, report.binary)
 	}
 	if err != nil {
 		return err
@@ -112,14 +96,53 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 	return writeFile(manifestPath(r.CommonDir), append(data, '\n'), 0o644)
 }
 
-// inOrder stops at the first step that fails, so that the old hooks go only once the new ones work.
-func inOrder(steps ...func() error) error {
-	for _, step := range steps {
-		if err := step(); err != nil {
-			return err
+// canUse reports whether the hooks can go in the standard directory, displacing none and staying in force.
+func canUse(r *repo.Repo, standard string, hooks []string) bool {
+	// husky sets core.hooksPath at the first `npm install`, which would displace hooks in the standard place.
+	if _, err := os.Stat(filepath.Join(r.WorkTree, ".husky")); err == nil {
+		return false
+	}
+	if info, err := os.Lstat(standard); err == nil && !info.IsDir() {
+		return false
+	}
+	return !slices.ContainsFunc(hooks, func(hook string) bool { return isForeign(filepath.Join(standard, hook)) })
+}
+
+// installInPlace writes the hooks to .git/hooks. Any that were kept aside go only once the new ones work.
+func installInPlace(r *repo.Repo, hooks []string, binary string) error {
+	scripts := map[string]string{}
+	for _, hook := range hooks {
+		scripts[hook] = plainScript(hook, binary)
+	}
+	if err := syncScripts(filepath.Join(r.CommonDir, "hooks"), scripts); err != nil {
+		return err
+	}
+	if err := removeRedirect(r); err != nil {
+		return err
+	}
+	return os.RemoveAll(filepath.Join(r.CommonDir, "steer", "hooks"))
+}
+
+// installAside writes the hooks to .git/steer/hooks, each going on to the one in previous.
+// Steer's own in .git/hooks go only once the new ones work.
+func installAside(r *repo.Repo, hooks []string, binary, previous string) error {
+	scripts := map[string]string{}
+	for _, hook := range slices.Concat(commonHooks, rareHooks) {
+		if slices.Contains(commonHooks, hook) || isExecutable(filepath.Join(previous, hook)) {
+			scripts[hook] = forwardingScript(hook)
 		}
 	}
-	return nil
+	for _, hook := range hooks {
+		scripts[hook] = chainingScript(hook, binary)
+	}
+	own := filepath.Join(r.CommonDir, "steer", "hooks")
+	if err := syncScripts(own, scripts); err != nil {
+		return err
+	}
+	if err := redirect(r, own); err != nil {
+		return err
+	}
+	return syncScripts(filepath.Join(r.CommonDir, "hooks"), nil)
 }
 
 func removeHooks(r *repo.Repo) error {
@@ -154,11 +177,6 @@ func syncScripts(dir string, scripts map[string]string) error {
 func isForeign(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist) && !isOwn(path)
-}
-
-func isExecutable(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0
 }
 
 // HookGaps says, for each work tree, which of the hooks git would not run steer in.

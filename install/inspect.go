@@ -41,7 +41,7 @@ func AgentGap(a agent.Agent, root string) *Gap {
 		return &Gap{"found, but not wired", rewire}
 	case a.Plugin && bytes.Equal(data, want):
 		return excluded(a)
-	case a.Plugin || slices.ContainsFunc(events(a), func(event string) bool { return findHook(file, a, binary, event) == nil }):
+	case a.Plugin || !hasHooks(file, a, binary):
 		return &Gap{"its wiring in " + a.File() + " is changed or out of date", rewire}
 	case a.NoComments && !file.Standard():
 		return &Gap{"it ignores settings that have comments or trailing commas", "take those out of " + a.File()}

@@ -3,11 +3,8 @@
 package install
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -42,8 +39,11 @@ func Lock() (unlock func()) {
 
 // Machine sets up what all repositories share: the binary, the shim, and the hooks for a git whose own are switched off.
 func Machine() (*Report, error) {
-	binary, err := installBinary()
+	binary, err := BinaryPath()
 	if err != nil {
+		return nil, err
+	}
+	if err := copySelf(binary); err != nil {
 		return nil, err
 	}
 	report := &Report{binary: binary, ShimDir: shimDir(binary)}
@@ -61,17 +61,9 @@ func Machine() (*Report, error) {
 	return report, syncScripts(dir, scripts)
 }
 
-// shimDir returns the directory of the shim that goes with the installed binary.
-func shimDir(binary string) string { return filepath.Join(filepath.Dir(filepath.Dir(binary)), "shim") }
-
-func globalPath() (string, error) {
-	dir, err := config.DataDir()
-	return filepath.Join(dir, "global"), err
-}
-
 // Global reports whether wired agents are guarded outside the repositories where steer is installed too.
 func Global() bool {
-	path, err := globalPath()
+	path, err := dataPath(globalFile)
 	if err == nil {
 		_, err = os.Stat(path)
 	}
@@ -80,7 +72,7 @@ func Global() bool {
 
 // SetGlobal sets what Global reports.
 func SetGlobal(on bool) error {
-	path, err := globalPath()
+	path, err := dataPath(globalFile)
 	switch {
 	case err != nil:
 		return err
@@ -149,23 +141,11 @@ func Release() (last bool, err error) {
 	if err := unwire(); err != nil {
 		return false, fmt.Errorf("%w; repair that and run `steer uninstall --global`", err)
 	}
-	for _, name := range []string{"repos", "bin", "shim", "exec", "hooks", "wiring"} {
+	for _, name := range []string{registryDir, "bin", "shim", "exec", "hooks", wiringDir} {
 		if err := os.RemoveAll(filepath.Join(data, name)); err != nil {
 			return false, err
 		}
 	}
 	_ = os.Remove(data) // it stays while it holds approvals
 	return true, nil
-}
-
-func shortHash(text string) string {
-	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
-}
-
-func remove(path string) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("remove steer's file: %w", err)
-	}
-	return nil
 }

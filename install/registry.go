@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/gitplugin/repo"
 )
 
@@ -13,36 +12,31 @@ import (
 // common git directory. A file may also lack the header.
 const registryHeader = "v1\n"
 
-func registryDir() (string, error) {
-	dir, err := config.DataDir()
-	return filepath.Join(dir, "repos"), err
-}
-
 func register(commonDir string) error {
-	dir, err := registryDir()
+	path, err := dataPath(registryDir, shortHash(commonDir))
 	if err != nil {
 		return err
 	}
-	return writeFile(filepath.Join(dir, shortHash(commonDir)), []byte(registryHeader+commonDir+"\n"), 0o600)
+	return writeFile(path, []byte(registryHeader+commonDir+"\n"), 0o600)
 }
 
 // Registered reports whether the binary and the wiring are kept for the repository with this common git directory.
 // They are not for one that was copied or moved since steer was installed in it.
 func Registered(commonDir string) bool {
-	dir, err := registryDir()
+	path, err := dataPath(registryDir, shortHash(commonDir))
 	if err == nil {
-		_, err = os.Stat(filepath.Join(dir, shortHash(commonDir)))
+		_, err = os.Stat(path)
 	}
 	return err == nil
 }
 
 // Unregister stops keeping the binary and the wiring for the repository with this common git directory.
 func Unregister(commonDir string) error {
-	dir, err := registryDir()
+	path, err := dataPath(registryDir, shortHash(commonDir))
 	if err != nil {
 		return err
 	}
-	return remove(filepath.Join(dir, shortHash(commonDir)))
+	return remove(path)
 }
 
 // unregisterOldPlace forgets where a repository was moved from. The original of a copy stays.
@@ -55,7 +49,7 @@ func unregisterOldPlace(r *repo.Repo) error {
 
 // Repositories returns the common git directories where steer is installed, and those that are no longer where they were.
 func Repositories() (present, lost []string) {
-	dir, err := registryDir()
+	dir, err := dataPath(registryDir)
 	if err != nil {
 		return nil, nil
 	}

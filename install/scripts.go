@@ -3,6 +3,8 @@ package install
 import (
 	"os"
 	"strings"
+
+	"github.com/steer/steer/engine/shell"
 )
 
 // header starts every hook that steer writes. The number is the version of the hook's call to steer.
@@ -24,7 +26,7 @@ next=$next/${0##*/}
 `
 
 func requireBinary(binary string) string {
-	return "steer='" + strings.ReplaceAll(binary, "'", `'\''`) + `'
+	return "steer=" + shell.Quote(binary) + `
 if [ ! -x "$steer" ]; then
 	echo "steer: $steer is gone, so nothing can be checked. Run 'steer install' to repair it, or 'steer uninstall'." >&2
 	exit 1
@@ -32,19 +34,24 @@ fi
 `
 }
 
-func plainScript(hook, binary string) string {
-	return header + requireBinary(binary) + `exec "$steer" git-hook ` + hook + ` '' "$@"` + "\n"
-}
-
 // RulesOnly stands in the place of the next hook in a call from a git whose own hooks are switched off.
 const RulesOnly = "--rules-only"
 
+// callSteer returns a hook's last line. Next is a shell word for the hook that steer is to run after itself.
+func callSteer(hook, next string) string {
+	return `exec "$steer" git-hook ` + hook + " " + next + ` "$@"` + "\n"
+}
+
+func plainScript(hook, binary string) string {
+	return header + requireBinary(binary) + callSteer(hook, "''")
+}
+
 func rulesScript(hook, binary string) string {
-	return header + requireBinary(binary) + `exec "$steer" git-hook ` + hook + " " + RulesOnly + ` "$@"` + "\n"
+	return header + requireBinary(binary) + callSteer(hook, RulesOnly)
 }
 
 func chainingScript(hook, binary string) string {
-	return header + requireBinary(binary) + findNext + `exec "$steer" git-hook ` + hook + ` "$next" "$@"` + "\n"
+	return header + requireBinary(binary) + findNext + callSteer(hook, `"$next"`)
 }
 
 func forwardingScript(hook string) string {

@@ -40,7 +40,7 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 			Env             struct {
 				Simple string `json:"CLAUDE_CODE_SIMPLE"`
 			}
-			HooksConfig     struct {
+			HooksConfig struct {
 				Enabled  *bool
 				Disabled []string
 			}
@@ -88,19 +88,20 @@ func claudeRejects(a agent.Agent, file *settings.File) *Gap {
 	if a.Name != "claude" {
 		return nil
 	}
+	type object = map[string]json.RawMessage
 	var s struct {
-		Model               string         `json:"model"`
-		CleanupPeriodDays   float64        `json:"cleanupPeriodDays"`
-		IncludeCoAuthoredBy bool           `json:"includeCoAuthoredBy"`
-		Env                 map[string]any `json:"env"`
-		StatusLine          map[string]any `json:"statusLine"`
-		Sandbox             map[string]any `json:"sandbox"`
-		EnabledPlugins      map[string]any `json:"enabledPlugins"`
+		Model               string  `json:"model"`
+		CleanupPeriodDays   float64 `json:"cleanupPeriodDays"`
+		IncludeCoAuthoredBy bool    `json:"includeCoAuthoredBy"`
+		Env                 object  `json:"env"`
+		StatusLine          object  `json:"statusLine"`
+		Sandbox             object  `json:"sandbox"`
+		EnabledPlugins      object  `json:"enabledPlugins"`
 		Permissions         struct {
-			Allow                 []any `json:"allow"`
-			Ask                   []any `json:"ask"`
-			Deny                  []any `json:"deny"`
-			AdditionalDirectories []any `json:"additionalDirectories"`
+			Allow                 []json.RawMessage `json:"allow"`
+			Ask                   []json.RawMessage `json:"ask"`
+			Deny                  []json.RawMessage `json:"deny"`
+			AdditionalDirectories []json.RawMessage `json:"additionalDirectories"`
 		} `json:"permissions"`
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](settings.Decode(file, &s)); ok {

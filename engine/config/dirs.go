@@ -2,8 +2,11 @@ package config
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"syscall"
 )
 
 var errNoHome = errors.New("HOME is not set, so steer has nowhere to keep its files; set HOME")
@@ -27,4 +30,19 @@ func xdgDir(variable, fallback string) (string, error) {
 		return filepath.Join(home, fallback, "steer"), nil
 	}
 	return "", errNoHome
+}
+
+// SpareDir returns the user's own directory below the temporary one, for when HOME is read-only, as in an agent's
+// sandbox. With create it is made if need be. It is "" unless it is there and no other user can have prepared it.
+func SpareDir(create bool) string {
+	dir := filepath.Join(os.TempDir(), "steer-"+strconv.Itoa(os.Getuid()))
+	if create {
+		_ = os.Mkdir(dir, 0o700) // what matters is what is there afterwards
+	}
+	if info, err := os.Lstat(dir); err == nil && info.Mode() == fs.ModeDir|0o700 {
+		if stat, ok := info.Sys().(*syscall.Stat_t); ok && int(stat.Uid) == os.Getuid() {
+			return dir
+		}
+	}
+	return ""
 }

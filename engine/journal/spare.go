@@ -4,27 +4,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"strconv"
 	"syscall"
+
+	"github.com/steer/steer/engine/config"
 )
 
 // An agent's sandbox makes HOME read-only. Records then go to a spare log in the temporary directory,
 // without which a rule that waits for an event would block for ever.
 
-// sparePath returns "" unless the spare log's directory is there and no other user can have prepared it.
+// sparePath returns "" if there is no safe place for the spare log.
 func (l Log) sparePath(create bool) string {
-	dir := filepath.Join(os.TempDir(), "steer-"+strconv.Itoa(os.Getuid()))
-	if create {
-		_ = os.Mkdir(dir, 0o700) // what matters is what is there afterwards
+	dir := config.SpareDir(create)
+	if dir == "" {
+		return ""
 	}
-	if info, err := os.Lstat(dir); err == nil && info.Mode() == fs.ModeDir|0o700 {
-		if stat, ok := info.Sys().(*syscall.Stat_t); ok && int(stat.Uid) == os.Getuid() {
-			return filepath.Join(dir, string(l)+".jsonl")
-		}
-	}
-	return ""
+	return filepath.Join(dir, string(l)+".jsonl")
 }
 
 // writeSpare takes the outcome of writing the log itself. It reports even a spared audit record, which may never be read.

@@ -101,12 +101,7 @@ func (c *Command) Exports() iter.Seq2[string, string] {
 func (c *Command) Stdin() string { return c.w.load(c.sc.stdin) }
 
 // StdinFile returns the file on disk that is the whole of standard input, or "". It reads nothing.
-func (c *Command) StdinFile() string {
-	if parts := strings.Split(c.sc.stdin, onDisk); len(parts) == 3 && parts[0]+parts[2] == "" {
-		return parts[1]
-	}
-	return ""
-}
+func (c *Command) StdinFile() string { return soleFile(c.sc.stdin) }
 
 // RuledOut reports whether the command is on a path that, as far as the walker sees, is not taken.
 func (c *Command) RuledOut() bool { return c.before.odds == ruledOut }

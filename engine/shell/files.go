@@ -122,6 +122,14 @@ func (w *walker) content(s state, path, stdin string) string {
 	return onDisk + path + onDisk
 }
 
+// soleFile returns the path if text is one onDisk reference and nothing else, and otherwise "".
+func soleFile(text string) string {
+	if parts := strings.Split(text, onDisk); len(parts) == 3 && parts[0]+parts[2] == "" {
+		return parts[1]
+	}
+	return ""
+}
+
 // load replaces each onDisk reference with the file's content.
 func (w *walker) load(text string) string {
 	if !strings.Contains(text, onDisk) {

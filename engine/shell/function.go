@@ -120,7 +120,7 @@ func (w *walker) alias(sc scope, s state, text string, args []string) flow {
 	sc.calls = append(slices.Clip(sc.calls), aliasKey+args[0])
 	words := []string{text}
 	for _, arg := range args[1:] {
-		words = append(words, quote(arg))
+		words = append(words, Quote(arg))
 	}
 	return w.script(sc, paths{s}, strings.Join(words, " "))
 }

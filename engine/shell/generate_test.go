@@ -158,9 +158,9 @@ func (g *generator) part(name string, depth int) string {
 		defer g.enter(false, false)()
 		return g.part("list", depth)
 	case "quoted":
-		return quote(g.part("list", depth))
+		return Quote(g.part("list", depth))
 	case "script":
-		return quote(g.part("child", depth))
+		return Quote(g.part("child", depth))
 	}
 	return g.one(depth, tables[name]...)
 }
@@ -171,4 +171,4 @@ func (g *generator) enter(inLoop, inFunc bool) (leave func()) {
 	return func() { g.inLoop, g.inFunc = wasLoop, wasFunc }
 }
 
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

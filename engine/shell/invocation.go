@@ -124,8 +124,8 @@ func (c *Command) readScript(word string, n Nested) {
 		return
 	}
 	text := c.content(path)
-	if parts := strings.Split(text, onDisk); len(parts) == 3 && parts[0]+parts[2] == "" {
-		c.ScriptFile = parts[1]
+	if file := soleFile(text); file != "" {
+		c.ScriptFile = file
 		return
 	}
 	if n.Script, n.consumesStdin = c.w.load(text), true; n.Script != "" {

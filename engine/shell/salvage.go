@@ -82,12 +82,12 @@ func (w *walker) salvageCommand(p piece, run func(*syntax.Stmt)) {
 			w.salvage(inner, len(inner), run)
 		}
 		if len(kept) > 0 || !strings.Contains(word, "=") {
-			kept = append(kept, quote(strings.NewReplacer(`"`, "", `'`, "").Replace(word)))
+			kept = append(kept, Quote(strings.NewReplacer(`"`, "", `'`, "").Replace(word)))
 		}
 	}
 	if len(kept) > 0 && !w.attempt(kept, p.heredoc, run) {
 		for i, word := range kept {
-			kept[i] = quote(word)
+			kept[i] = Quote(word)
 		}
 		w.attempt(kept, "", run)
 	}

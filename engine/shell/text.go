@@ -65,5 +65,5 @@ func Within(path, dir string) bool {
 
 func hasGlob(word string) bool { return strings.ContainsAny(word, "*?[") }
 
-// quote makes word one shell word.
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+// Quote makes text one word of a script, in single quotes, which every POSIX shell reads alike.
+func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -136,7 +136,7 @@ func (c *Command) unwrapParallel() {
 	}
 	for _, item := range followed(items, Unknown) {
 		if len(words) > 0 { // with no command, each item is one
-			item = quote(item)
+			item = Quote(item)
 		}
 		c.Run(Nested{Script: c.filled([]string{template}, "{}", item)[0], consumesStdin: true})
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/shim/internal/hookcall"
 )
 
@@ -122,7 +123,7 @@ func (a Agent) File() string {
 
 // Command returns the shell command that the agent is to run for an event.
 func (a Agent) Command(binary, event string) string {
-	command := "'" + strings.ReplaceAll(binary, "'", `'\''`) + "' " + hookcall.Subcommand + " " + a.Name
+	command := shell.Quote(binary) + " " + hookcall.Subcommand + " " + a.Name
 	if !a.anyShell {
 		command = hookcall.Prefix + command
 	}

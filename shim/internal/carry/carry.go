@@ -12,6 +12,7 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/config"
+	"github.com/steer/steer/engine/shell"
 	"github.com/steer/steer/shim/internal/literal"
 )
 
@@ -59,7 +60,7 @@ func RulesDir() (string, error) {
 
 func rulesSetting() string {
 	dir, _ := RulesDir() // without a HOME there are no such hooks, and GitRules says so
-	return "'core.hooksPath=" + strings.ReplaceAll(dir, "'", `'\''`) + "'"
+	return shell.Quote("core.hooksPath=" + dir)
 }
 
 // GitRules returns the variable that sends git to RulesDir, whatever else the environment says.
