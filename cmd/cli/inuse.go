@@ -14,6 +14,10 @@ func versionsInUse() ([]*config.File, error) {
 		return nil, err
 	}
 	trees, err := r.Git("worktree", "list", "--porcelain", "-z")
+	if err != nil { // git before 2.36 has no -z
+		trees, err = r.Git("worktree", "list", "--porcelain")
+		trees = strings.ReplaceAll(trees, "\n", "\x00")
+	}
 	if err != nil {
 		return nil, err
 	}
