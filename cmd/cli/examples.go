@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -121,6 +123,9 @@ func verdictWord(blocked bool) string {
 	return "allow"
 }
 
+// scratchTimeout is for all the git commands that make the scratch repository.
+const scratchTimeout = 10 * time.Second
+
 // scratchRepository makes the world that shipped examples are written for: acme/widgets on GitHub,
 // with one commit on main, checked out on a branch called work.
 func scratchRepository(dir string) (engine.Request, error) {
@@ -130,13 +135,17 @@ func scratchRepository(dir string) (engine.Request, error) {
 	if err := os.Mkdir(req.Dir, 0o700); err != nil {
 		return req, err
 	}
+	ctx, cancel := context.WithTimeout(context.Background(), scratchTimeout)
+	defer cancel()
 	for _, args := range []string{
 		"init -q -b main", "-c user.name=steer -c user.email=steer@example.invalid commit -q --allow-empty -m start",
 		"switch -q -c work", "remote add origin git@github.com:acme/widgets.git",
 	} {
-		git := exec.Command("git", strings.Fields(args)...)
-		git.Dir, git.Env = req.Dir, req.Env
-		if out, err := git.CombinedOutput(); err != nil {
+		git := exec.CommandContext(ctx, "git", strings.Fields(args)...)
+		git.Dir, git.Env, git.WaitDelay = req.Dir, req.Env, time.Second
+		if out, err := git.CombinedOutput(); ctx.Err() != nil {
+			return req, fmt.Errorf("cannot make a scratch repository: git did not answer within %v", scratchTimeout)
+		} else if err != nil {
 			return req, fmt.Errorf("cannot make a scratch repository: git %s: %w: %s", args, err, out)
 		}
 	}
