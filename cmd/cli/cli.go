@@ -131,7 +131,29 @@ func (a *app) root() *cobra.Command {
 		a.doctorCommand(),
 	)
 	root.AddCommand(a.versionCommand())
+	refuseUnknownTopics(root)
 	return root
+}
+
+// refuseUnknownTopics makes cobra's own commands fail on a word they do not know. Left alone they print help and
+// succeed, so that a mistyped `steer completion SHELL >FILE` would save that help as the script.
+func refuseUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, args []string) error {
+				_, _, err := root.Find(args)
+				return err
+			}
+		case "completion":
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+				return usageError(cmd, errors.New("name the shell: bash, zsh, fish or powershell"))
+			}
+		}
+	}
 }
 
 // showingUsage replaces cobra's count of arguments with the arguments that the command takes.
