@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/steer/steer/engine"
+	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/engine/journal"
 	"github.com/steer/steer/gitplugin/repo"
 	"github.com/steer/steer/gitplugin/scripts"
@@ -75,6 +76,10 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) diagnose() []finding {
+	// Without a data directory most checks would fail, each with a fix that cannot work.
+	if _, err := config.DataDir(); err != nil {
+		return []finding{{"home", stateGap, err.Error(), "run `steer doctor` again with HOME set"}}
+	}
 	e := engine.OpenThorough(a.plugins)
 	r, err := workTree()
 	installed := err == nil && install.Installed(r.CommonDir)
