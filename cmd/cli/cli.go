@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -57,6 +58,7 @@ type app struct {
 	plugins        []engine.Plugin
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	lostOutput     error // why printf failed, if it did
 }
 
 func (a *app) run(args []string) (status int) {
@@ -76,7 +78,7 @@ func (a *app) run(args []string) (status int) {
 	default:
 		root := a.root()
 		root.SetArgs(args)
-		err = root.Execute()
+		err = cmp.Or(root.Execute(), a.lostOutput)
 	}
 	if status, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(status)

@@ -28,7 +28,11 @@ func styled(w io.Writer) styles {
 	}
 }
 
-func (a *app) printf(format string, args ...any) { fmt.Fprintf(a.stdout, format, args...) }
+func (a *app) printf(format string, args ...any) {
+	if _, err := fmt.Fprintf(a.stdout, format, args...); err != nil {
+		a.lostOutput = err
+	}
+}
 
 func (a *app) warn(message string) {
 	fmt.Fprintln(a.stderr, styled(a.stderr).warn("steer: warning:"), engine.Printable(message))
