@@ -115,10 +115,3 @@ func (ps patterns) matchValue(c *Check, value string) Truth {
 	}
 	return Unknown
 }
-
-func uncertainty(text string) Truth {
-	if shell.Known(text) {
-		return False
-	}
-	return Unknown
-}

@@ -45,22 +45,6 @@ type Command struct {
 	nested  []Nested
 }
 
-// Nested is a command or script that a program runs.
-type Nested struct {
-	Args   []string // a command; or, with Script, $0, $1 and so on
-	Script string
-	Dir    string   // "" for the program's own
-	Env    []string // NAME=VALUE to set, NAME to unset, "" to clear
-	Origin string   // where the text came from, such as a file's name
-
-	// Tail says that the program ends as the nested command does: with its output and exit status.
-	Tail bool
-	// Sourced runs Script in the calling shell, where it can change directory and variables. It implies Tail.
-	Sourced bool
-
-	zsh, consumesStdin, background, timed bool
-}
-
 // String returns the program's base name and the other words, unquoted and joined by spaces.
 func (c *Command) String() string {
 	if len(c.Args) == 0 {
