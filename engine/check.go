@@ -115,7 +115,8 @@ func (e *Engine) Judge(actions []*Action, req Request) (v *Verdict) {
 	for _, a := range actions {
 		a.Check = c
 	}
-	if c.judge(actions); v.Block == nil && req.Layer == AgentLayer {
+	c.judge(actions)
+	if v.Block == nil && req.Layer == AgentLayer {
 		for _, o := range c.observed(actions) {
 			v.events = append(v.events, o.record(journal.Event))
 		}
@@ -142,7 +143,8 @@ func (c *Check) visit(cmd *shell.Command) error {
 		}
 	}
 	// An explanation goes on past a block, to show every command.
-	if c.judge(actions); c.verdict.Block != nil && c.Trace == nil {
+	c.judge(actions)
+	if c.verdict.Block != nil && c.Trace == nil {
 		return errBlocked
 	}
 	for _, p := range c.Engine.plugins {
@@ -150,7 +152,8 @@ func (c *Check) visit(cmd *shell.Command) error {
 			p.Track(exec)
 		}
 	}
-	if c.lastSeq = max(c.lastSeq, cmd.Seq); !cmd.Wraps {
+	c.lastSeq = max(c.lastSeq, cmd.Seq)
+	if !cmd.Wraps {
 		c.observe(cmd, actions)
 	}
 	return nil

@@ -38,8 +38,11 @@ func (e *Engine) compile(l layers) {
 	var shipped []*Rule
 	for _, p := range e.plugins {
 		for _, n := range p.Rules.List() {
+			if !e.Enabled(p.Name) && !slices.Contains(pinned, n.Get("name").Str()) {
+				continue
+			}
 			var r *Rule
-			if (e.Enabled(p.Name) || slices.Contains(pinned, n.Get("name").Str())) && n.File().Clean(func() { r = e.rule(n, p.Name, strict) }) {
+			if n.File().Clean(func() { r = e.rule(n, p.Name, strict) }) {
 				shipped = append(shipped, r)
 			}
 		}
@@ -80,7 +83,8 @@ func (e *Engine) checkSettings(file *config.File) {
 	valid := slices.Clone(topKeys)
 	for _, p := range e.plugins {
 		for _, key := range slices.Sorted(maps.Keys(p.Settings)) {
-			if valid = append(valid, key); file.Get(key) != nil {
+			valid = append(valid, key)
+			if file.Get(key) != nil {
 				p.Settings[key](e, file.Get(key))
 			}
 		}
@@ -115,7 +119,8 @@ func (e *Engine) protect(l layers) (users, approved []string) {
 	}
 	users = read(l.user, defaultProtected)
 	approved = read(l.project, users)
-	if e.protected = approved; l.pending != nil {
+	e.protected = approved
+	if l.pending != nil {
 		for _, glob := range read(l.pending, users) {
 			if !slices.Contains(e.protected, glob) {
 				e.protected = append(slices.Clip(e.protected), glob)
@@ -176,7 +181,8 @@ func (e *Engine) ownRules(file *config.File, source string, strict bool, existin
 					"and to vary a shipped rule use `extends: RULE` and list the original under disabledRules", r.Name, other.Source)
 			}
 		})
-		if taken[r.Name] = r; valid {
+		taken[r.Name] = r
+		if valid {
 			rules = append(rules, r)
 		}
 	}

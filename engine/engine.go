@@ -56,7 +56,8 @@ func open(plugins []Plugin, thorough bool) *Engine {
 	pending := cfg.Pending
 	if pending != nil {
 		trial := &Engine{Config: cfg, plugins: plugins, thorough: thorough}
-		if trial.compile(layers{user: cfg.User, project: pending}); pending.Problems() != nil {
+		trial.compile(layers{user: cfg.User, project: pending})
+		if pending.Problems() != nil {
 			pending = nil
 		} else {
 			pending.Checked = true
@@ -87,7 +88,9 @@ func (e *Engine) Proposed() (proposed *Engine, withheld []string) {
 	proposed.observers = slices.DeleteFunc(proposed.observers, func(o *observer) bool { return o.when.runsCode })
 	proposed.Rules = slices.DeleteFunc(proposed.Rules, func(r *Rule) bool {
 		approved := func(old *Rule) bool { return old.node.Equal(r.node) }
-		unsafe := r.when.runsCode && !slices.ContainsFunc(e.Rules, approved) || !r.Shipped() && slices.ContainsFunc(r.exemptions, runsCode)
+		newCode := r.when.runsCode && !slices.ContainsFunc(e.Rules, approved)
+		exemptedByCode := !r.Shipped() && slices.ContainsFunc(r.exemptions, runsCode)
+		unsafe := newCode || exemptedByCode
 		if unsafe {
 			withheld = append(withheld, r.Name)
 		}

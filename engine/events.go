@@ -36,12 +36,14 @@ func (e *Engine) fileObservers(file *config.File) []*observer {
 	var observers []*observer
 	for _, n := range file.Get("observers").List() {
 		o := &observer{event: n.Get("event").Str()}
-		if file.Clean(func() {
-			if n.Entries(append([]string{"event", "name"}, selectorKeys...)...); n.Kind == config.Map {
+		valid := file.Clean(func() {
+			n.Entries(append([]string{"event", "name"}, selectorKeys...)...)
+			if n.Kind == config.Map {
 				checkName(n, "event", "an observer")
 				o.selector = e.selector(n, n.Get)
 			}
-		}) && o.when != nil {
+		})
+		if valid && o.when != nil {
 			observers = append(observers, o)
 		}
 	}
@@ -57,17 +59,20 @@ type occurrence struct {
 // fact is the key under which a script remembers the Seq of the command that last caused the event.
 func (o occurrence) fact() string { return "event:" + o.event + ":" + o.tree }
 
+// sees reports whether an action is sure to be one that the observer selects.
+func (o *observer) sees(a *Action) bool {
+	if o.selects(a) != True {
+		return false
+	}
+	narrowed, _ := o.narrows(a)
+	return narrowed == True && o.when.grants(a)
+}
+
 // observed returns the events that follow if the actions succeed.
 func (c *Check) observed(actions []*Action) []occurrence {
 	var events []occurrence
 	for _, o := range c.Engine.observers {
-		if i := slices.IndexFunc(actions, func(a *Action) bool {
-			if o.selects(a) != True {
-				return false
-			}
-			narrowed, _ := o.narrows(a)
-			return narrowed == True && (&judgement{action: a, granted: true}).holds(o.when.terms, false)
-		}); i >= 0 {
+		if i := slices.IndexFunc(actions, o.sees); i >= 0 {
 			events = append(events, occurrence{event: o.event, tree: actions[i].workTree()})
 		}
 	}

@@ -37,6 +37,7 @@ func (c *Check) retry(r *Rule, a *Action) *Block {
 	return c.try(r, a)
 }
 
+// try returns the block that a rule gives an action, or nil if the rule does not fire or is lifted.
 func (c *Check) try(r *Rule, a *Action) *Block {
 	selected := r.selects(a)
 	if selected == False {
@@ -52,24 +53,14 @@ func (c *Check) try(r *Rule, a *Action) *Block {
 		j.doubts = []string{"whether the rule's pattern matches (it ran over the limit on matching time)"}
 	}
 	holds := j.holds(r.when.terms, true)
-	if why = strings.Join(j.answers, ", "); !holds {
-		c.trace(Step{a, r, false, why})
+	answers := strings.Join(j.answers, ", ")
+	if !holds {
+		c.trace(Step{a, r, false, answers})
 		return nil
 	}
-	if slices.ContainsFunc(r.exemptions, func(when *Condition) bool {
-		return (&judgement{action: a, granted: true}).holds(when.terms, false)
-	}) {
-		c.trace(Step{a, r, false, "an exemption applies"})
+	if excuse := c.excuse(r, a, len(j.doubts) > 0); excuse != "" {
+		c.trace(Step{a, r, false, excuse})
 		return nil
-	}
-	for _, p := range c.Engine.plugins {
-		if p.Waive == nil {
-			continue
-		}
-		if why := p.Waive(a, len(j.doubts) > 0); why != "" {
-			c.trace(Step{a, r, false, why})
-			return nil
-		}
 	}
 	if c.skipped(r) {
 		c.lift(journal.Skip, r, a, "")
@@ -81,23 +72,47 @@ func (c *Check) try(r *Rule, a *Action) *Block {
 		c.trace(Step{a, r, false, "overridden: " + reason})
 		return nil
 	}
-	c.trace(Step{a, r, true, cmp.Or(why, "it matches")})
+	c.trace(Step{a, r, true, cmp.Or(answers, "it matches")})
 	if hint == "" && c.Layer == GitLayer && c.Getenv(SkipVar) != "" {
 		hint = fmt.Sprintf("%s is set, but does not name %s.", SkipVar, r.Name)
 	}
+	return r.block(a, hint, j.doubts)
+}
 
-	block := &Block{Rule: r.Name, Source: r.Source, Reason: r.reason(a, r.Reason), Subject: a.String(),
-		Overridable: r.Overridable, hint: hint, records: occurrence{event: r.records}}
-	if r.records != "" {
-		block.records.tree = a.workTree()
+// excuse says why an exemption or a plugin lets an action pass a rule that holds for it. It returns "" if none does.
+func (c *Check) excuse(r *Rule, a *Action, inDoubt bool) string {
+	for _, when := range r.exemptions {
+		if when.grants(a) {
+			return "an exemption applies"
+		}
 	}
-	if len(j.doubts) > 0 {
-		block.Reason += fmt.Sprintf(" (steer could not tell %s, and blocks when in doubt.)", strings.Join(slices.Compact(j.doubts), " or "))
+	for _, p := range c.Engine.plugins {
+		if p.Waive == nil {
+			continue
+		}
+		if why := p.Waive(a, inDoubt); why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// block puts the rule's block of an action in words. Doubts are what could not be told.
+func (r *Rule) block(a *Action, hint string, doubts []string) *Block {
+	b := &Block{
+		Rule: r.Name, Source: r.Source, Reason: r.reason(a, r.Reason), Subject: a.String(),
+		Overridable: r.Overridable, hint: hint,
+	}
+	if r.records != "" {
+		b.records = occurrence{event: r.records, tree: a.workTree()}
+	}
+	if len(doubts) > 0 {
+		b.Reason += fmt.Sprintf(" (steer could not tell %s, and blocks when in doubt.)", strings.Join(slices.Compact(doubts), " or "))
 	}
 	if a.Command != nil {
-		block.Origin = a.Command.Origin
+		b.Origin = a.Command.Origin
 	}
-	return block
+	return b
 }
 
 func (c *Check) trace(step Step) {

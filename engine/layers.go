@@ -40,7 +40,11 @@ func (l layers) flag(key string, fallback, strict bool) bool {
 	if n := l.project.Get(key); n != nil {
 		value = n.Bool()
 	}
-	if n := l.pending.Get(key); n != nil && n.Bool() == strict || n == nil && l.pending != nil && inherited == strict {
+	proposed := inherited
+	if n := l.pending.Get(key); n != nil {
+		proposed = n.Bool()
+	}
+	if l.pending != nil && proposed == strict {
 		return strict
 	}
 	return value
@@ -71,7 +75,8 @@ func (e *Engine) tighten(pending *config.File, at int, strict bool) {
 			slices.ContainsFunc(e.Rules, func(old *Rule) bool { return old.node.Equal(r.node) }) {
 			continue
 		}
-		if r.Unapproved = true; heeded(r.records) {
+		r.Unapproved = true
+		if heeded(r.records) {
 			r.records = ""
 		}
 		added = append(added, r)
@@ -117,9 +122,10 @@ func (e *Engine) exempt(l layers, n *config.Node, pinned []string) {
 		}
 		when = e.Condition(n.Get("when"))
 	})
+	if !valid {
+		return
+	}
 	for _, r := range rules {
-		if valid {
-			r.exemptions = append(r.exemptions, when)
-		}
+		r.exemptions = append(r.exemptions, when)
 	}
 }

@@ -62,7 +62,8 @@ func (e *Engine) argTest(arg *config.Node) Test {
 func (e *Engine) flagTest(arg *config.Node, specs []*argv.Spec) Test {
 	var values patterns
 	if arg.Kind == config.Map {
-		if arg.Entries("name", "value", "onUnknown"); arg.Get("name") == nil {
+		arg.Entries("name", "value", "onUnknown")
+		if arg.Get("name") == nil {
 			arg.Problemf("flag needs a name")
 			return nil
 		}
@@ -71,7 +72,8 @@ func (e *Engine) flagTest(arg *config.Node, specs []*argv.Spec) Test {
 	var names []string
 	for _, item := range arg.List() {
 		name := strings.TrimLeft(item.Str(), "-")
-		if names = append(names, name); e.validates(item) {
+		names = append(names, name)
+		if e.validates(item) {
 			checkFlag(item, name, specs)
 		}
 	}
@@ -132,7 +134,8 @@ func (a *Action) flagValues(name string) []string {
 		if !attached && i+1 < len(a.Command.Args) {
 			value = a.Command.Args[i+1]
 		}
-		if values = append(values, value); attached && value == "false" {
+		values = append(values, value)
+		if attached && value == "false" {
 			values = nil
 		}
 	}

@@ -44,7 +44,8 @@ func (e *Engine) patterns(arg *config.Node, options regexp2.RegexOptions) patter
 	var list patterns
 	for _, item := range arg.List() {
 		p := newPattern(item.Str(), options)
-		if list = append(list, p); !e.validates(item) || item.Kind != config.Scalar {
+		list = append(list, p)
+		if !e.validates(item) || item.Kind != config.Scalar {
 			continue
 		}
 		if p.source == "" {
@@ -108,8 +109,8 @@ func (ps patterns) matchValue(c *Check, value string) Truth {
 	for _, p := range ps {
 		// No placeholder can stand for all the text that a negation rules out.
 		negates := strings.Contains(p.source, "(?!") || strings.Contains(p.source, "(?<!") || strings.Contains(p.source, "[^")
-		if !negates && p.match(c, value) == True && p.match(c, strings.ReplaceAll(value, shell.Unknown, "")) == True &&
-			p.match(c, strings.ReplaceAll(value, shell.Unknown, "any/thing 0")) == True && value != shell.Unknown {
+		matchesWith := func(part string) bool { return p.match(c, strings.ReplaceAll(value, shell.Unknown, part)) == True }
+		if !negates && matchesWith(shell.Unknown) && matchesWith("") && matchesWith("any/thing 0") && value != shell.Unknown {
 			return True
 		}
 	}

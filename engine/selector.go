@@ -118,7 +118,8 @@ func (s *selector) selectLayers(e *Engine, n, layers *config.Node) {
 	hooked := slices.ContainsFunc(e.kinds, func(kind Kind) bool { return kind.Hooks != nil && slices.Contains(s.on, kind.Name) })
 	atGit := hooked && s.pattern == nil && s.requires == nil && s.commands == nil && !s.when.needsCommand
 	if layers == nil {
-		if s.layers = []Layer{AgentLayer}; atGit {
+		s.layers = []Layer{AgentLayer}
+		if atGit {
 			s.layers = append(s.layers, GitLayer)
 		}
 		return
@@ -190,7 +191,8 @@ func (a *Action) runs(words []string) bool {
 	if !slices.Equal(line.Sub[:known], want[:known]) {
 		return false
 	}
-	if want = want[known:]; line.Spec.Name != "" {
+	want = want[known:]
+	if line.Spec.Name != "" {
 		return len(line.Operands) >= len(want) && slices.Equal(line.Operands[:len(want)], want)
 	}
 	// Without a table, a word that follows a flag may be that flag's value.

@@ -77,7 +77,8 @@ func (a *Action) json() []byte {
 		doc.Command, doc.Program, doc.Sub = a.Command.String(), shell.Show(a.Program()), a.Line().Sub
 	}
 	for _, flag := range a.Line().Flags {
-		if doc.Flags[shell.Show(flag.Name())] = known(flag.Value); flag.Off {
+		doc.Flags[shell.Show(flag.Name())] = known(flag.Value)
+		if flag.Off {
 			delete(doc.Flags, flag.Name())
 		}
 	}

@@ -76,7 +76,8 @@ func alternatives(source string) (branches []string, rest string) {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return append(branches, source[from:i]), source[i+1:]
 			}
 		case '|':

@@ -64,7 +64,8 @@ func (b *Block) Message(layer Layer, what string) string {
 	} else {
 		what += "."
 	}
-	if lines = append(lines, what); b.hint != "" {
+	lines = append(lines, what)
+	if b.hint != "" {
 		lines = append(lines, b.hint)
 	}
 	switch {

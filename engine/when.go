@@ -95,7 +95,8 @@ func (e *Engine) leaf(c *Condition, n *config.Node, ctx setting) term {
 	if len(n.Items) == 1 {
 		n = cmp.Or(n.Get("pattern"), n.Get("value"), n)
 	}
-	if t.test = p.Compile(n); p.Lint != nil && e.validates(n) && n.Kind != config.Map {
+	t.test = p.Compile(n)
+	if p.Lint != nil && e.validates(n) && n.Kind != config.Map {
 		for _, item := range n.List() {
 			p.Lint(item)
 		}
@@ -160,6 +161,11 @@ func (e *Engine) predicateNames() []string {
 		names = slices.Concat(names, kind.Facts, kind.Booleans)
 	}
 	return names
+}
+
+// grants reports whether the condition is sure to hold, as that of an exemption or an observer must be.
+func (c *Condition) grants(a *Action) bool {
+	return (&judgement{action: a, granted: true}).holds(c.terms, false)
 }
 
 // judgement is one evaluation of a condition.

@@ -65,7 +65,8 @@ func inspect(exec *engine.Action) []*engine.Action {
 	for _, file := range bodyFiles(exec) {
 		actions = append(actions, exec.Derive(kind, textFacts(exec, file)))
 	}
-	if exec.Facts = maps.Clone(actions[0].Facts); line.Has("help", "dry-run", "disable-auto") {
+	exec.Facts = maps.Clone(actions[0].Facts)
+	if line.Has("help", "dry-run", "disable-auto") {
 		return nil
 	}
 	return actions

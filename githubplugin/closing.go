@@ -45,7 +45,8 @@ func references(text string) []Reference {
 			continue
 		}
 		start, word := at, text[at:at+length]
-		if at += length; !isKeyword(word) {
+		at += length
+		if !isKeyword(word) {
 			continue
 		}
 		rest := strings.TrimLeft(strings.TrimPrefix(text[at:], ":"), " \t")

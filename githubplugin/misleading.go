@@ -29,7 +29,8 @@ func slips(markdown string) []slip {
 	from := 0
 	for _, ref := range refs {
 		before := text[from:ref.Start]
-		if from = ref.End; denied(before, ref.Keyword) || qualified(text[ref.End:]) {
+		from = ref.End
+		if denied(before, ref.Keyword) || qualified(text[ref.End:]) {
 			// GitHub wants the issue straight after the keyword, so one word between them disarms it.
 			at := ref.End - len(strings.TrimLeft(text[ref.Start+len(ref.Keyword):ref.End], ": \t"))
 			insert := "issue "

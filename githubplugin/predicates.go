@@ -47,7 +47,8 @@ func closesInAll(a *engine.Action, places ...string) engine.Truth {
 	var findings []string
 	for _, place := range places {
 		answer, finding := closesIn(a, place)
-		if lacking = lacking.Or(answer.Not()); answer != engine.True {
+		lacking = lacking.Or(answer.Not())
+		if answer != engine.True {
 			findings = append(findings, finding)
 		}
 	}

@@ -1,14 +1,10 @@
 package githubplugin
 
 import (
-	"bytes"
 	"strings"
 )
 
-// hidden replaces each byte of text that GitHub does not read for references.
-const hidden = 0
-
-// prose returns Markdown with its front matter, code and HTML comments blanked out. Offsets stay the same.
+// prose returns Markdown with its front matter, code and HTML comments blanked out with NUL bytes. Offsets stay the same.
 func prose(text string) string {
 	m := masker{text: text, out: []byte(text), unclosed: map[string]int{}}
 	m.hide(frontMatter(text))
@@ -32,7 +28,7 @@ type masker struct {
 
 // hide blanks the text up to end and moves there.
 func (m *masker) hide(end int) {
-	copy(m.out[m.at:end], bytes.Repeat([]byte{hidden}, end-m.at))
+	clear(m.out[m.at:end])
 	m.at = end
 }
 
@@ -120,7 +116,8 @@ func (m *masker) span(opening int, closing string, limit int) {
 			break
 		}
 		length := max(len(closing), backticks(m.text[at+i:]))
-		if at += i + length; length == len(closing) {
+		at += i + length
+		if length == len(closing) {
 			m.hide(at)
 			return
 		}

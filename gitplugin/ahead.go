@@ -3,6 +3,7 @@ package gitplugin
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ func commitsAhead(arg *config.Node) engine.Test {
 			arg.Problemf("commitsAhead needs at least one of eq, gt and lt")
 		}
 	}
-	least, most := 0, 1<<31-1
+	least, most := 0, math.MaxInt32
 	if eq != nil {
 		least, most = max(least, eq.Int()), eq.Int()
 	}
@@ -55,9 +56,11 @@ func (v *view) ahead(against string) (int, error) {
 		return 0, errUnknown
 	}
 	if against == "" || against == "@{upstream}" || against == "@{u}" {
-		if against = v.upstream(); against == shell.Unknown && v.disk.Hung() {
+		against = v.upstream()
+		if against == shell.Unknown && v.disk.Hung() {
 			return 0, repo.ErrHung
-		} else if against == shell.Unknown {
+		}
+		if against == shell.Unknown {
 			return 0, errors.New("there is no upstream")
 		}
 	}

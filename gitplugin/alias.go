@@ -20,7 +20,12 @@ const maxAliases = 16
 func (v *view) runAlias(name string) {
 	args, rest := v.cmd.Args, v.line.Operands[1:]
 	before := args[:len(args)-len(rest)-1]
-	chain := len(v.cmd.Wrappers) - len(slices.DeleteFunc(slices.Clone(v.cmd.Wrappers), func(name string) bool { return name == "git" }))
+	chain := 0
+	for _, wrapper := range v.cmd.Wrappers {
+		if wrapper == "git" {
+			chain++
+		}
+	}
 	if !shell.Known(name) || chain >= maxAliases {
 		return
 	}

@@ -123,7 +123,8 @@ func (v *view) trackRename() {
 		v.cmd.Expect(shell.Fails)
 	}
 	v.setTip(heads+to, v.tip(heads+from))
-	if v.copyUpstream(from, to); !moves {
+	v.copyUpstream(from, to)
+	if !moves {
 		return
 	}
 	v.remove(from)

@@ -67,18 +67,22 @@ func (v *view) trackSwitch() {
 	switch flag := line.Last("b", "B", "create", "force-create", "orphan"); {
 	case flag != "":
 		branch, _ := line.Value(flag)
-		if v.create(branch, target, flag == "B" || flag == "force-create"); flag == "orphan" {
+		force := flag == "B" || flag == "force-create"
+		v.create(branch, target, force)
+		if flag == "orphan" {
 			v.setTip(heads+branch, tip{})
 			v.edit(anyEdit, nil)
 		}
-		if (flag == "B" || flag == "force-create") && branch != v.branch() && v.holder(branch) != "" {
+		if force && branch != v.branch() && v.holder(branch) != "" {
 			v.cmd.Expect(shell.Either) // git refuses this since 2.44
 		}
-		if v.moveTo(branch); target == "" {
+		v.moveTo(branch)
+		if target == "" {
 			v.cmd.Inert()
 		}
 	case line.Has("detach"):
-		if v.moveTo(shell.Unknown); v.lacks(target) {
+		v.moveTo(shell.Unknown)
+		if v.lacks(target) {
 			v.cmd.Expect(shell.Fails)
 		}
 	case line.Has("track", "no-track"):

@@ -90,7 +90,8 @@ func (v *view) refs(prefix string) ([]string, bool) {
 	}
 	if v.cmd != nil {
 		for name, fact := range v.cmd.Facts(v.refFact(prefix)) {
-			if refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == prefix+name }); fact != deleted {
+			refs = slices.DeleteFunc(refs, func(ref string) bool { return ref == prefix+name })
+			if fact != deleted {
 				refs = append(refs, prefix+name)
 			}
 		}

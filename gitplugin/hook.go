@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -70,12 +69,16 @@ func prePushActions(dir, remote, stdin string) []*engine.Action {
 func storedMessage(r *repo.Repo, text string) string {
 	last := func(key string) string {
 		values, _ := r.Config(key) // without git's config, its defaults apply
-		return cmp.Or(append(slices.Clone(values[max(len(values)-1, 0):]), "")...)
+		if len(values) == 0 {
+			return ""
+		}
+		return values[len(values)-1]
 	}
 	comment, mode := cmp.Or(last("core.commentString"), last("core.commentChar"), "#"), last("commit.cleanup")
 	if comment == "auto" { // git has picked the character that its own last line starts with
 		lines := strings.Split(strings.TrimSpace(strings.Split(text, "\ndiff --git ")[0]), "\n")
-		if comment = "#"; strings.IndexAny(lines[len(lines)-1], "#;@!$%^&|:") == 0 {
+		comment = "#"
+		if strings.IndexAny(lines[len(lines)-1], "#;@!$%^&|:") == 0 {
 			comment = lines[len(lines)-1][:1]
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/steer/steer/engine"
@@ -185,7 +184,8 @@ func Origin(a *engine.Action) string {
 	if !v.known() {
 		return shell.Unknown
 	}
-	return cmp.Or(append(slices.Clip(v.settings("remote.origin.url")), shell.Unknown)...) // git fetches from the first
+	first := cmp.Or(v.settings("remote.origin.url")...) // the one that git fetches from
+	return cmp.Or(first, shell.Unknown)
 }
 
 // Repo returns the repository on disk that an action happens in. It returns nil if that is unknown,

@@ -142,7 +142,8 @@ func (d *display) print(text string) {
 	if d.drawn > 0 {
 		text = fmt.Sprintf("\r\x1b[%dA\x1b[J", d.drawn) + text
 	}
-	if d.drawn = 0; d.terminal != nil {
+	d.drawn = 0
+	if d.terminal != nil {
 		// A line that wraps or scrolls away could not be erased.
 		columns, rows, _ := term.GetSize(d.terminal.Fd())
 		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")

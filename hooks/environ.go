@@ -32,7 +32,8 @@ func (r *runner) environ(j *job, dir string, private *tree.Copy) (env []string, 
 		}
 	}
 	if private == nil {
-		if env = append(env, r.tree.Locator()...); r.gitPath != "" {
+		env = append(env, r.tree.Locator()...)
+		if r.gitPath != "" {
 			path = r.gitPath + ":" + path
 		}
 	}
@@ -45,7 +46,8 @@ func (r *runner) environ(j *job, dir string, private *tree.Copy) (env []string, 
 			}
 			return os.Getenv(name)
 		})
-		if env = append(env, variable[0]+"="+value); variable[0] == "PATH" {
+		env = append(env, variable[0]+"="+value)
+		if variable[0] == "PATH" {
 			path = value
 		}
 	}

@@ -122,7 +122,8 @@ func runNext(e *engine.Engine, r *repo.Repo, call Call, input []byte) (int, erro
 
 // pass runs a command in the hook's place.
 func pass(cmd *exec.Cmd, call Call, input []byte) (int, error) {
-	if cmd.Stdin, cmd.Stdout, cmd.Stderr = call.Stdin, call.Stdout, call.Stderr; input != nil {
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = call.Stdin, call.Stdout, call.Stderr
+	if input != nil {
 		cmd.Stdin = bytes.NewReader(input)
 	}
 	err := cmd.Run()

@@ -58,12 +58,13 @@ func readJobs(e *engine.Engine, hook string, list *config.Node) []*job {
 			continue
 		}
 		var j *job
-		if n.File().Clean(func() {
+		valid := n.File().Clean(func() {
 			j = readJob(e, hook, n)
 			if slices.ContainsFunc(jobs, func(other *job) bool { return strings.EqualFold(other.name, j.name) }) {
 				n.Problemf("%s has two jobs named %q; rename one", hook, j.name)
 			}
-		}) {
+		})
+		if valid {
 			jobs = append(jobs, j)
 		}
 	}
@@ -118,7 +119,8 @@ func readRoot(n *config.Node) string {
 
 func checkEnv(n *config.Node) *config.Node {
 	for _, item := range n.Entries() {
-		if item.Str(); item.Key == "" || strings.ContainsAny(item.Key, "= ") {
+		item.Str()
+		if item.Key == "" || strings.ContainsAny(item.Key, "= ") {
 			item.Problemf("%q is not the name of a variable; write NAME: value", item.Name())
 		}
 	}

@@ -25,7 +25,8 @@ func Plugin() engine.Plugin {
 			}
 		},
 		"jobPath": func(e *engine.Engine, n *config.Node) {
-			if readJobPath(n); n.File() != e.Config.User {
+			readJobPath(n)
+			if n.File() != e.Config.User {
 				n.Problemf("jobPath describes one machine; move it to your own config, or set PATH in a job's env")
 			}
 		},

@@ -89,7 +89,8 @@ func (r *runner) execute(ctx context.Context, p *progress, private *tree.Copy, f
 func (r *runner) runInForeground(cmd *exec.Cmd) error {
 	if terminal, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
 		defer terminal.Close()
-		if cmd.Stdout, cmd.Stderr = terminal, terminal; r.input == nil {
+		cmd.Stdout, cmd.Stderr = terminal, terminal
+		if r.input == nil {
 			cmd.Stdin = terminal
 		}
 	}

@@ -177,7 +177,8 @@ func (r *runner) conclude(p *progress, err error) {
 	if err != nil {
 		p.Status, p.Reason = Failed, err.Error()
 	}
-	if p.left--; p.left == 0 {
+	p.left--
+	if p.left == 0 {
 		r.display.finish(p)
 	}
 }

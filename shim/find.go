@@ -30,8 +30,10 @@ func findShell(name string, args []string) (path string, guard []string) {
 	for _, dir := range filepath.SplitList(cmp.Or(os.Getenv("PATH"), "/usr/bin:/bin")) {
 		path := filepath.Join(dir, name)
 		info, err := os.Stat(path)
-		if err != nil || !filepath.IsAbs(dir) || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 ||
-			self != nil && os.SameFile(info, self) || info.Size() > largestShell && isSteer(path) {
+		if err != nil || !filepath.IsAbs(dir) || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 {
+			continue
+		}
+		if self != nil && os.SameFile(info, self) || info.Size() > largestShell && isSteer(path) {
 			continue
 		}
 		if info.Size() > 256<<10 || !isScript(path) {

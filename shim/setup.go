@@ -10,7 +10,7 @@ import (
 )
 
 // onlySetsUp reports whether a script does no more than prepare the shell that it runs in.
-// It goes by the syntax alone: following the state of Codex's 38 KB would take longer than running them.
+// It goes by the syntax alone: following the state of Codex's long set-up would take more time than running it.
 func onlySetsUp(script string) bool {
 	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
 	if err != nil {

@@ -200,7 +200,8 @@ func (p *parser) lookup(name string) option {
 			opposite = "no-" + long
 		}
 		if p.style == Git && strings.HasPrefix(opposite, name) {
-			if opt.off = true; opposite == name {
+			opt.off = true
+			if opposite == name {
 				return opt
 			}
 			candidates = append(candidates, opt)

@@ -21,7 +21,8 @@ func (f *File) saveNodes(store string) {
 	var write func(n *Node)
 	write = func(n *Node) {
 		shape := uint64(n.Kind) << 1
-		if count++; n.typed {
+		count++
+		if n.typed {
 			shape |= 1
 		}
 		for _, number := range []uint64{shape, uint64(len(n.Items)), uint64(len(n.Key)), uint64(len(n.Text))} {

@@ -62,7 +62,8 @@ func parse(path string, data []byte, store string) *File {
 		f.fail(0, "%v; save the file as UTF-8", err)
 		return f
 	}
-	if f.text = text; len(bytes.TrimSpace(text)) == 0 {
+	f.text = text
+	if len(bytes.TrimSpace(text)) == 0 {
 		return f
 	}
 	if f.Checked = store != "" && f.loadNodes(store); f.Checked {

@@ -147,13 +147,7 @@ func (l Log) Session(id string) ([]Record, error) {
 		needle = []byte(id)
 	}
 	all, err := l.read(needle)
-	var own []Record
-	for _, r := range all {
-		if r.Session == id {
-			own = append(own, r)
-		}
-	}
-	return own, err
+	return slices.DeleteFunc(all, func(r Record) bool { return r.Session != id }), err
 }
 
 func (l Log) read(needle []byte) ([]Record, error) {

@@ -77,7 +77,8 @@ func (w *walker) declare(sc scope, s state, clause *syntax.DeclClause) flow {
 	e := &evaluation{w: w, state: s}
 	assignments := make([]assignment, len(clause.Args))
 	for i, node := range clause.Args {
-		if assignments[i] = e.assignment(sc, node); node.Value != nil && mayHaveBraces(node.Value) {
+		assignments[i] = e.assignment(sc, node)
+		if node.Value != nil && mayHaveBraces(node.Value) {
 			assignments[i].value = Unknown // braces assign it once for each item
 		}
 	}
@@ -90,7 +91,8 @@ func (w *walker) declare(sc scope, s state, clause *syntax.DeclClause) flow {
 			continue
 		}
 		name := a.Name.Value
-		if s = d.finish(w, w.assign(d.begin(w, sc, s, name, a.Naked), a), name); !a.Naked {
+		s = d.finish(w, w.assign(d.begin(w, sc, s, name, a.Naked), a), name)
+		if !a.Naked {
 			name += "=" + w.lookup(s, name).String()
 		}
 		args = append(args, name)
@@ -124,7 +126,8 @@ func (d *declaration) words(w *walker, sc scope, s state, words []string) state 
 		case !Known(name):
 			s = s.mark(uncertainKey, "1")
 		case syntax.ValidName(name) || strings.Contains(d.flags, "f"):
-			if s = d.begin(w, sc, s, name, !assigned); assigned {
+			s = d.begin(w, sc, s, name, !assigned)
+			if assigned {
 				s = w.set(s, name, value)
 			}
 			s = d.finish(w, s, name)
@@ -143,7 +146,8 @@ func (d *declaration) begin(w *walker, sc scope, s state, name string, naked boo
 		return s
 	}
 	w.spend(len(old))
-	switch s = s.mark(key, "="+old); {
+	s = s.mark(key, "="+old)
+	switch {
 	case !w.lookup(s, name).Exported:
 		return s.mark(name, unsetVar)
 	case naked: // whether it keeps the value depends on how it was exported

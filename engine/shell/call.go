@@ -32,7 +32,8 @@ func (w *walker) invoke(sc scope, e *evaluation, call *syntax.CallExpr, args []s
 	w.step(len(call.Assigns) / 2)
 	for _, node := range call.Assigns {
 		a := e.assignment(sc, node)
-		if e.state = w.assign(e.state, a); len(args) > 0 && a.Name != nil {
+		e.state = w.assign(e.state, a)
+		if len(args) > 0 && a.Name != nil {
 			e.state = e.state.export(a.Name.Value, w.lookup(e.state, a.Name.Value).String())
 		}
 	}
@@ -96,7 +97,8 @@ func (w *walker) dispatch(sc scope, e *evaluation, written string, args []string
 	if args[0] != "[" && args[0] != "test" {
 		return end.join(w.run(c))
 	}
-	if w.visit(c); args[0] == "[" && len(args) > 1 {
+	w.visit(c)
+	if args[0] == "[" && len(args) > 1 {
 		args = args[:len(args)-1]
 	}
 	return end.join(e.decide(test(args[1:]), nil))

@@ -172,7 +172,8 @@ func (c *Command) derive(sc scope, s state, args []string, seq int) *Command {
 
 // visit returns the state after success.
 func (w *walker) visit(c *Command) state {
-	if w.step(len(c.Args) / 2); w.Visit != nil {
+	w.step(len(c.Args) / 2)
+	if w.Visit != nil {
 		if err := w.Visit(c); err != nil {
 			panic(stop{err})
 		}

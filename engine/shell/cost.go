@@ -46,7 +46,8 @@ func alternatives(word *syntax.Word) int {
 		sum := 0
 		for _, element := range brace.Elems {
 			n := alternatives(element)
-			if sum += n; n == 0 {
+			sum += n
+			if n == 0 {
 				return 0
 			}
 		}

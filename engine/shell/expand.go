@@ -36,7 +36,8 @@ func (w *walker) evaluate(sc scope, s state, node syntax.Node) *evaluation {
 func (e *evaluation) add(sc scope, node syntax.Node) {
 	nodes := 0
 	syntax.Walk(node, func(node syntax.Node) bool {
-		if nodes++; nodes%32 == 0 {
+		nodes++
+		if nodes%32 == 0 {
 			e.w.step(1)
 		}
 		switch node := node.(type) {

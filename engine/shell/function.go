@@ -104,7 +104,8 @@ func (w *walker) functionText(s state, names []string) string {
 		indexes, _ := w.meanings(s, funcKey+name)
 		for _, index := range indexes {
 			before := text.Len()
-			if text.WriteString(name + "() "); syntax.NewPrinter().Print(&text, w.body(index)) != nil {
+			text.WriteString(name + "() ")
+			if syntax.NewPrinter().Print(&text, w.body(index)) != nil {
 				return Unknown
 			}
 			text.WriteString("\n")

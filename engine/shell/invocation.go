@@ -23,7 +23,8 @@ func ParseInvocation(args []string) Invocation {
 		if arg == "" || arg[0] != '-' && arg[0] != '+' {
 			break
 		}
-		if p.args = p.args[1:]; arg == "-" || arg == "--" {
+		p.args = p.args[1:]
+		if arg == "-" || arg == "--" {
 			break
 		}
 		switch long := strings.TrimPrefix(arg[1:], "-"); {

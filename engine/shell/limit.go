@@ -55,13 +55,15 @@ type stop struct{ err error }
 func overLimit(format string, n int) stop { return stop{&LimitError{fmt.Sprintf(format, n)}} }
 
 func (w *walker) step(n int) {
-	if w.steps -= n; w.steps < 0 {
+	w.steps -= n
+	if w.steps < 0 {
 		panic(overLimit("work (%d steps beyond its own length, counting loops, calls and expansions)", maxSteps))
 	}
 }
 
 func (w *walker) spend(bytes int) {
-	if w.bytes -= bytes; w.bytes < 0 {
+	w.bytes -= bytes
+	if w.bytes < 0 {
 		panic(overLimit("expansion (%d MB in all)", maxExpansion>>20))
 	}
 }
@@ -117,7 +119,8 @@ func (g *heapGuard) Read(p []byte) (int, error) {
 	}
 	n := copy(p, g.text)
 	g.text = g.text[n:]
-	if g.read += n; g.read/heapGuardStride > (g.read-n)/heapGuardStride {
+	g.read += n
+	if g.read/heapGuardStride > (g.read-n)/heapGuardStride {
 		g.look()
 	}
 	return n, nil
@@ -126,11 +129,13 @@ func (g *heapGuard) Read(p []byte) (int, error) {
 // look is apart from Read because MemStats takes 6 KB of stack.
 func (g *heapGuard) look() {
 	var stats runtime.MemStats
-	if runtime.ReadMemStats(&stats); g.allowed == 0 {
+	runtime.ReadMemStats(&stats)
+	if g.allowed == 0 {
 		g.allowed = stats.TotalAlloc + maxParseHeap
 	}
 	// A long word or here-document is copied several times as its buffer grows.
-	if g.allowed += 7 * heapGuardStride; stats.TotalAlloc > g.allowed {
+	g.allowed += 7 * heapGuardStride
+	if stats.TotalAlloc > g.allowed {
 		panic(overLimit("the size of one statement (%d MB once parsed)", maxParseHeap>>20))
 	}
 }

@@ -14,7 +14,8 @@ func parse(text string, zsh bool, run func(*syntax.Stmt), options ...syntax.Pars
 	source := &heapGuard{text: text}
 	release := func() {
 		for _, stmt := range held {
-			if parsed = min(int(stmt.End().Offset()), len(text)); zsh {
+			parsed = min(int(stmt.End().Offset()), len(text))
+			if zsh {
 				fromZsh(stmt)
 			}
 			run(stmt)

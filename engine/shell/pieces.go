@@ -59,7 +59,8 @@ func (s *scanner) line() []piece {
 			p.words = append(p.words, "|")
 			s.at++
 		case strings.IndexByte(separators, c) >= 0:
-			if s.at++; len(p.words) > 0 {
+			s.at++
+			if len(p.words) > 0 {
 				line = append(line, piece{})
 			}
 		default:
@@ -127,7 +128,8 @@ func (s *scanner) skipHeredoc() bool {
 	if s.searches == 0 || terminator(rest) == "" {
 		return false
 	}
-	if s.at += max(strings.IndexByte(rest, '\n'), 0); !s.skipBody(terminator(rest)) {
+	s.at += max(strings.IndexByte(rest, '\n'), 0)
+	if !s.skipBody(terminator(rest)) {
 		s.at = start
 		return false
 	}

@@ -133,7 +133,8 @@ func (w *walker) printf(args []string) string {
 	for {
 		text, used, err := expand.Format(nil, format, rest)
 		w.spend(len(format) + len(text))
-		if out.WriteString(text); err != nil || out.Len() > MaxScript {
+		out.WriteString(text)
+		if err != nil || out.Len() > MaxScript {
 			return Unknown
 		}
 		if rest = rest[min(used, len(rest)):]; used == 0 || len(rest) == 0 {

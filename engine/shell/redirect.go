@@ -33,7 +33,8 @@ func (w *walker) redirected(sc scope, s state, stmt *syntax.Stmt) flow {
 		}
 		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
 			text, after := e.heredoc(sc, r)
-			if hidden += after; fd == "" || fd == "0" {
+			hidden += after
+			if fd == "" || fd == "0" {
 				sc.stdin = text
 			}
 			continue
@@ -104,7 +105,8 @@ func (w *walker) intoFile(sc scope, s state, run func(scope, state) flow, path s
 		return run(sc, s)
 	}
 	outer := s.out
-	if s.out = ""; appending && w.stat(s, path) != Absent {
+	s.out = ""
+	if appending && w.stat(s, path) != Absent {
 		s.out = w.content(s, path, Unknown)
 	}
 	return run(sc, s.withFile(path, regular+s.out)).each(func(t state) state {

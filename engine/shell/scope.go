@@ -45,7 +45,8 @@ func (sc scope) deeper() scope {
 }
 
 func (sc scope) inner() scope {
-	if sc.nesting++; sc.nesting > maxNesting {
+	sc.nesting++
+	if sc.nesting > maxNesting {
 		panic(overLimit("nesting (%d commands inside one another)", maxNesting))
 	}
 	return sc

@@ -211,7 +211,8 @@ func (w *walker) caseClause(sc scope, in paths, clause *syntax.CaseClause) flow 
 				entered, unmatched = join(entered, test.ok), test.fail
 			}
 			body := w.stmts(sc, entered, item.Stmts)
-			switch fallen = nil; item.Op {
+			fallen = nil
+			switch item.Op {
 			case syntax.Break:
 				end = end.join(body)
 			case syntax.Fallthrough:

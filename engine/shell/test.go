@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -48,10 +49,8 @@ func test(args []string) Outcome {
 	if len(args) > 1 && len(args) < 6 && args[0] == "!" {
 		return test(args[1:]).not()
 	}
-	for _, arg := range args {
-		if !Known(arg) {
-			return Either
-		}
+	if slices.ContainsFunc(args, unknown) {
+		return Either
 	}
 	switch len(args) {
 	case 1:
@@ -75,10 +74,21 @@ func compare(left, op, right string) Outcome {
 	if cmp.Or(errA, errB) != nil {
 		return Either
 	}
-	if !listed(" -eq -ne -lt -le -gt -ge ", op) {
-		return Either
+	switch op {
+	case "-eq":
+		return outcomeOf(a == b)
+	case "-ne":
+		return outcomeOf(a != b)
+	case "-lt":
+		return outcomeOf(a < b)
+	case "-le":
+		return outcomeOf(a <= b)
+	case "-gt":
+		return outcomeOf(a > b)
+	case "-ge":
+		return outcomeOf(a >= b)
 	}
-	return outcomeOf(listed([...]string{" -lt -le -ne ", " -eq -le -ge ", " -gt -ge -ne "}[1+cmp.Compare(a, b)], op))
+	return Either
 }
 
 func (w *walker) testClause(sc scope, s state, clause *syntax.TestClause) flow {

@@ -116,7 +116,8 @@ func (w *walker) set(s state, name, value string) state {
 // forgetNames makes Unknown every variable that an arithmetic expression names.
 func (w *walker) forgetNames(s state, expr string) state {
 	for name := range strings.FieldsFuncSeq(expr, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		if w.step(1); syntax.ValidName(name) {
+		w.step(1)
+		if syntax.ValidName(name) {
 			s = w.forget(s, name)
 		}
 	}
@@ -131,10 +132,7 @@ func (w *walker) forget(s state, name string) state {
 	return w.set(s, name, Unknown)
 }
 
-func (s state) export(name, value string) state {
-	s.vars = s.vars.with(name, exportedVar+value)
-	return s
-}
+func (s state) export(name, value string) state { return s.mark(name, exportedVar+value) }
 
 func (s state) mark(key, value string) state {
 	s.vars = s.vars.with(key, value)

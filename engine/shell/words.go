@@ -52,7 +52,8 @@ func (e *evaluation) quotedScalar(word *syntax.Word) (text string, ok bool) {
 		return "", false
 	}
 	variable := e.w.lookup(e.state, exp.Param.Value)
-	if text = variable.Str; exp.Exp != nil {
+	text = variable.Str
+	if exp.Exp != nil {
 		switch operand := exp.Exp.Word; {
 		case exp.Exp.Op == syntax.DefaultUnset && operand == nil:
 		case exp.Exp.Op != syntax.AlternateUnset || operand == nil || operand.Lit() == "" || strings.Contains(operand.Lit(), `\`):
@@ -105,7 +106,8 @@ func (e *evaluation) expand(fields []string, word *syntax.Word) []string {
 		}
 		e.w.spend(len(field))
 		e.w.step((len(fields) - start) % 2)
-		if fields = append(fields, field); len(fields)-start > maxFields {
+		fields = append(fields, field)
+		if len(fields)-start > maxFields {
 			panic(overLimit("expansion (%d words from one)", maxFields))
 		}
 	}

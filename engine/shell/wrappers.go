@@ -129,8 +129,10 @@ func (w *wrapper) unwrap(c *Command) {
 		n.Script, n.Args = split+` "$@"`, append([]string{c.Name}, words...)
 	} else if w.joined {
 		n.Script = strings.Join(words, " ")
-	} else if n.Args = words; len(words) == 0 && (c.Name == "su" || c.Name == "sudo" && line.Has("s", "i")) {
+	} else if len(words) == 0 && (c.Name == "su" || c.Name == "sudo" && line.Has("s", "i")) {
 		n.Args = []string{"sh"}
+	} else {
+		n.Args = words
 	}
 	if n.Script != "" || len(n.Args) > 0 {
 		c.Run(n)

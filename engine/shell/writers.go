@@ -76,7 +76,7 @@ func (c *Command) guessWrites() {
 		switch {
 		case inPlace && !strings.HasPrefix(arg, "-") && c.Stat(arg) == Regular:
 			c.write(arg, regular+Unknown)
-		case flag != "-o" && flag != "--output" && flag != "--out" && (flag != "of" || c.Name != "dd") && (flag != "-O" || c.Name != "wget"):
+		case !namesOutput(c.Name, flag):
 		case attached:
 			c.write(value, Unknown)
 		case i+1 < len(args) && args[i+1] != "." && c.Stat(args[i+1]) != Directory:
@@ -85,10 +85,23 @@ func (c *Command) guessWrites() {
 	}
 }
 
+func namesOutput(program, flag string) bool {
+	switch flag {
+	case "-o", "--output", "--out":
+		return true
+	case "of":
+		return program == "dd"
+	case "-O":
+		return program == "wget"
+	}
+	return false
+}
+
 func (c *Command) write(word, what string) {
 	path := c.Path(word)
 	c.w.step(2 + len(what)/1024)
-	if c.Writes = append(c.Writes, path); !c.IsGlob(word) {
+	c.Writes = append(c.Writes, path)
+	if !c.IsGlob(word) {
 		c.after = c.after.withFile(path, what)
 		return
 	}
@@ -120,7 +133,8 @@ func (w *walker) glob(pattern string) []string {
 			}
 			w.step(10)
 			found, _ := filepath.Glob(dir + "/" + name) // a bad pattern matches nothing
-			if next = append(next, found...); len(next) >= maxMatches {
+			next = append(next, found...)
+			if len(next) >= maxMatches {
 				break
 			}
 		}
@@ -190,7 +204,8 @@ func copyFiles(c *Command, line *argv.Line, files []string) {
 		if c.Stat(file) == Regular {
 			what = regular + c.content(c.Path(file))
 		}
-		if c.write(to, what); c.Name == "mv" {
+		c.write(to, what)
+		if c.Name == "mv" {
 			c.write(file, removed)
 		}
 		if c.IsGlob(file) {
@@ -209,7 +224,8 @@ func (c *Command) makeTemp() {
 		name += "." + randomName(c.Seq)
 	}
 	suffix, _ := line.Value("suffix")
-	if name += suffix; line.Operand(0) == "" || line.Has("p", "tmpdir", "t") {
+	name += suffix
+	if line.Operand(0) == "" || line.Has("p", "tmpdir", "t") {
 		parent, _ := line.Value(line.Last("p", "tmpdir"))
 		name = strings.TrimSuffix(cmp.Or(parent, c.Getenv("TMPDIR"), "/tmp"), "/") + "/" + name
 	}

@@ -32,7 +32,8 @@ func (c *Command) unwrapXargs() {
 	if flag := line.Last("max-args", "L", "max-lines"); flag != "" && len(items) > 0 {
 		value, _ := line.Value(flag)
 		size, _ := strconv.Atoi(value)
-		if size = max(size, 1); flag == "max-args" {
+		size = max(size, 1)
+		if flag == "max-args" {
 			batches = slices.Collect(slices.Chunk(items, size))
 		} else {
 			batches = nil

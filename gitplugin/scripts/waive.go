@@ -28,7 +28,8 @@ func (s *script) trackOwn(exec *engine.Action) {
 	}
 	switch line := exec.Line(); {
 	case line.Is("init") || line.Is("clone"):
-		if cmd.Set(madeFact, "1"); line.Is("clone") && onServer(line.Operand(0)) {
+		cmd.Set(madeFact, "1")
+		if line.Is("clone") && onServer(line.Operand(0)) {
 			cmd.Set(clonedFact, "1")
 		} else if line.Has("bare") {
 			cmd.Set(bareFact, "1")

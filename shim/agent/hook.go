@@ -114,7 +114,8 @@ func (h *Hook) before(c *call) (reply, error) {
 		answer, err = h.pass(c, req, verdict.Env)
 		unwritten = errors.Join(unwritten, err, expect(c, verdict.Expected(h.Agent.Name)))
 	}
-	if answer.Message = verdict.Complaints(); unwritten != nil {
+	answer.Message = verdict.Complaints()
+	if unwritten != nil {
 		answer.Message += "steer: warning: " + unwritten.Error()
 	}
 	answer.Message = strings.TrimSpace(answer.Message)

@@ -79,7 +79,8 @@ func (t *Tree) indexes() []string {
 }
 
 func (t *Tree) updateIndex(index string, input []string, args ...string) error {
-	if args = append([]string{"update-index", "-z"}, args...); !slices.Contains(args, "--index-info") {
+	args = append([]string{"update-index", "-z"}, args...)
+	if !slices.Contains(args, "--index-info") {
 		args = append(args, "--stdin")
 	}
 	for tries := 1; len(input) > 0; tries++ {
@@ -148,7 +149,8 @@ func (c *Copy) stage(index string, fixes []Change) error {
 	for _, fix := range fixes {
 		switch {
 		case !restaged[fix.Path]:
-			if entries = append(entries, fix.mode+" "+fix.id+"\t"+fix.Path); regular(fix.mode) {
+			entries = append(entries, fix.mode+" "+fix.id+"\t"+fix.Path)
+			if regular(fix.mode) {
 				kept = append(kept, fix.Path)
 			}
 		case index == t.Index:

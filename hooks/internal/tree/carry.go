@@ -81,7 +81,8 @@ func (c *Copy) carry(fix Change, watched Watched, scratch string) error {
 	}
 	mode := now.Mode().Perm()
 	if fix.mode != fix.oldMode {
-		if mode &^= 0o111; fix.mode == executable {
+		mode &^= 0o111
+		if fix.mode == executable {
 			mode |= mode & 0o444 >> 2
 		}
 	}
@@ -101,7 +102,8 @@ func touched(path string, before fs.FileInfo) bool {
 func (t *Tree) merge(working, staged, fixed []byte, scratch string) ([]byte, error) {
 	// Where git converts line endings, a working file need not have those that a checkout gives it.
 	if have, want := lineEnd(staged), lineEnd(working); have != nil && want != nil && !bytes.Equal(have, want) {
-		if staged = bytes.ReplaceAll(staged, have, want); bytes.Equal(lineEnd(fixed), have) {
+		staged = bytes.ReplaceAll(staged, have, want)
+		if bytes.Equal(lineEnd(fixed), have) {
 			fixed = bytes.ReplaceAll(fixed, have, want)
 		}
 	}

@@ -84,7 +84,8 @@ func (c *Copy) checkOut(ctx context.Context, commit string) (err error) {
 	if err := c.prepare(ctx); err != nil {
 		return err
 	}
-	if c.id = commit; commit == "" {
+	c.id = commit
+	if commit == "" {
 		if c.id, err = c.writeTree(ctx); err != nil {
 			return err
 		}

@@ -55,10 +55,12 @@ func Parse(data []byte) (*File, error) {
 		f.newline = "\r\n"
 	}
 	if _, err := hujson.Parse([]byte(text + "\n{}")); err == nil { // nothing but space and comments
-		if f.blank = new(text); text != "" && !strings.HasSuffix(text, "\n") {
+		f.blank = new(text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += f.newline
 		}
-		if text += "{}" + f.newline; data == nil {
+		text += "{}" + f.newline
+		if data == nil {
 			f.blank = nil
 		}
 	}

@@ -121,7 +121,8 @@ func (r *reader) spawn(s *starter, name string, line int, args value) {
 	if given, ok := options["args"]; ok {
 		command = append(command, given)
 	}
-	if command = command[min(s.skip, len(command)):]; s.take > 0 {
+	command = command[min(s.skip, len(command)):]
+	if s.take > 0 {
 		command = command[:min(s.take, len(command))]
 	}
 	if texts := words(command...); len(texts) == 1 && shell.IsShell(path.Base(texts[0])) && options["input"].text != "" {
@@ -192,7 +193,7 @@ func (m *machine) builtin(name string, args value) value {
 	case listed(" sprintf format ", name) && len(args.items) > 1:
 		return format(first.text, listOf(args.items[1:]...))
 	case listed(" shlex.quote escapeshellarg ", name):
-		return stringOf("'" + strings.ReplaceAll(first.text, "'", `'\''`) + "'")
+		return stringOf(shell.Quote(first.text))
 	case listed(" Object.entries Object.values ", name):
 		return method(first, strings.TrimPrefix(name, "Object."), args)
 	case name == "enumerate" && first.shape == list && len(first.items) <= maxRounds:

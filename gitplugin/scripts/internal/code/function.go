@@ -44,7 +44,8 @@ func (r *reader) definition(i int) (name string, params, body *reader) {
 		if head.peek(1).is(" . ") { // def self.name
 			head.i += 2
 		}
-		if name = head.peek(0).text; head.peek(0).kind != word {
+		name = head.peek(0).text
+		if head.peek(0).kind != word {
 			return "", nil, nil
 		}
 		head.i++
@@ -66,7 +67,8 @@ func (r *reader) definition(i int) (name string, params, body *reader) {
 	if r.Language == Ruby && head.peek(0).is(" ! ? ") {
 		head.i++
 	}
-	if params = r.part(0, 0); head.peek(0).is(" ( ") {
+	params = r.part(0, 0)
+	if head.peek(0).is(" ( ") {
 		params = head.enter()
 	}
 	switch r.Language {

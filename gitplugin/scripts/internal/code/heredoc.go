@@ -25,7 +25,8 @@ func (l *lexer) scanHeredoc(t *token) bool {
 		return false
 	}
 	doc := heredoc{len(l.tokens), name[:size], interpolated}
-	if t.kind = literal; quote == "'" {
+	t.kind = literal
+	if quote == "'" {
 		doc.how = verbatim
 	} else if quote == "`" {
 		t.kind = command
@@ -41,7 +42,8 @@ func (l *lexer) readHeredocs() {
 		for line := range strings.Lines(l.rest) {
 			rest, ends := strings.CutPrefix(strings.TrimLeft(line, " \t"), doc.terminator)
 			if ends && (strings.TrimSpace(rest) == "" || l.lang == PHP && nameEnd(rest, 0) == 0) {
-				if after = len(line); l.lang == PHP {
+				after = len(line)
+				if l.lang == PHP {
 					after -= len(rest)
 				}
 				break

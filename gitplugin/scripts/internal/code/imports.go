@@ -35,7 +35,8 @@ func (r *reader) importPython() {
 			name += line.peek(0).text
 		}
 		module := r.module(name)
-		if line.i++; from {
+		line.i++
+		if from {
 			line.bindMembers(module, " as ")
 		} else if line.peek(-1).says(" as ") {
 			r.vars[line.peek(0).text] = module

@@ -49,7 +49,8 @@ func lex(lang Language, text string, markup bool) []token {
 			l.readHeredocs()
 			l.first, l.indent = true, 0
 		case c == ' ' || c == '\t' || c == '\r':
-			if l.take(1); l.first {
+			l.take(1)
+			if l.first {
 				l.indent++
 			}
 			l.spaced = true
@@ -96,7 +97,8 @@ func (l *lexer) last() token {
 
 func (l *lexer) skipMarkup() {
 	l.until("<?")
-	if l.take(2); l.at("php") {
+	l.take(2)
+	if l.at("php") {
 		l.take(3)
 	}
 }

@@ -54,10 +54,12 @@ func (r *reader) loopHead() (over value, bind func(value)) {
 		defer head.run()
 	}
 	if r.Language == PHP {
-		if over = head.expression().values(); !head.peek(0).says(" as ") {
+		over = head.expression().values()
+		if !head.peek(0).says(" as ") {
 			return unknown(), func(value) {}
 		}
-		if head.i++; head.peek(1).is(" => ") {
+		head.i++
+		if head.peek(1).is(" => ") {
 			r.vars[head.peek(0).text] = unknown()
 			head.i += 2
 		}

@@ -12,7 +12,8 @@ func (r *reader) statement() value {
 	t, next := r.peek(0), r.peek(1)
 	switch f := r.defined[r.i]; {
 	case f != nil:
-		if r.i = f.body.stop; f.implicit {
+		r.i = f.body.stop
+		if f.implicit {
 			r.invoke(f, unknown())
 		}
 	case r.Language == Python && (t.says(" import ") || t.says(" from ") && (t.first || r.peek(-1).is(" ; "))):
@@ -53,7 +54,8 @@ func (r *reader) statement() value {
 	case r.vars[t.text].shape == list && next.is(" . ") && r.peek(2).says(" insert remove pop shift unshift splice clear delete "):
 		r.vars[t.text], r.i = unknown(), r.i+3
 	case t.says(" push array_push ") && (r.Language == Perl || r.Language == PHP):
-		if r.i++; next.is(" ( ") {
+		r.i++
+		if next.is(" ( ") {
 			next = r.peek(1)
 			r.vars[next.text] = flat(r.enter().items(false))
 		} else if next.kind == word {
@@ -69,7 +71,8 @@ func (r *reader) statement() value {
 func flat(v value) value {
 	var items []value
 	for _, item := range v.items {
-		if items = append(items, item.spread()...); len(items) > maxItems {
+		items = append(items, item.spread()...)
+		if len(items) > maxItems {
 			break
 		}
 	}

@@ -59,7 +59,8 @@ func (l *lexer) scanPythonString(t *token) bool {
 		return false
 	}
 	how := escaped
-	if l.take(size); strings.Contains(prefix, "f") {
+	l.take(size)
+	if strings.Contains(prefix, "f") {
 		how = interpolated
 	} else if strings.Contains(prefix, "r") {
 		how = verbatim
@@ -98,7 +99,8 @@ func (l *lexer) scanPerlQuote(t *token) bool {
 	if strings.IndexByte("([{</|!#'\"~^@%:", open) < 0 && (open != ',' || !l.last().is(" =~ !~ ")) {
 		return false
 	}
-	switch l.take(size); name {
+	l.take(size)
+	switch name {
 	case "q":
 		l.quoted(t, literal, single)
 	case "qq":
@@ -129,7 +131,8 @@ func (l *lexer) scanPercent(t *token) bool {
 	if strings.IndexByte("([{</|!'\"", l.peek(size)) < 0 {
 		return false
 	}
-	switch l.take(size); letter {
+	l.take(size)
+	switch letter {
 	case 'Q':
 		l.quoted(t, literal, interpolated)
 	case 'w', 'W':
@@ -159,7 +162,8 @@ func (l *lexer) delimited(interpolates bool) string {
 		return l.inside(l.take(3), 0, false)
 	}
 	open := l.peek(0)
-	if l.take(1); closer(open) != open {
+	l.take(1)
+	if closer(open) != open {
 		return l.inside(string(closer(open)), open, false)
 	}
 	return l.inside(string(open), 0, interpolates)
@@ -197,7 +201,8 @@ func braceEnd(text string, i int) int {
 		if text[i] == '{' {
 			depth++
 		} else if text[i] == '}' {
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				break
 			}
 		}

@@ -238,13 +238,16 @@ func (r *reader) primary() value {
 func (r *reader) interpolate(t token) value {
 	var text strings.Builder
 	for i, part := range t.parts {
-		if r.spend(len(part) / 16); i%2 == 1 {
+		r.spend(len(part) / 16)
+		if i%2 == 1 {
 			inner := r.evaluate(part, t.line)
-			if part = inner.text; inner.shape == list && r.Language == Perl {
+			part = inner.text
+			if inner.shape == list && r.Language == Perl {
 				part = strings.Join(words(inner), " ")
 			}
 		}
-		if text.WriteString(part); text.Len() > maxText {
+		text.WriteString(part)
+		if text.Len() > maxText {
 			return unknown()
 		}
 	}

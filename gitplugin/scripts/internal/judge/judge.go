@@ -70,7 +70,8 @@ func Parse(n *config.Node) *Judge {
 
 func (j *Judge) useCommand(n *config.Node) {
 	j.args = n.Strings()
-	if j.Name = journal.Redact(strings.Join(j.args, " ")); len(j.args) == 0 || strings.TrimSpace(j.args[0]) == "" {
+	j.Name = journal.Redact(strings.Join(j.args, " "))
+	if len(j.args) == 0 || strings.TrimSpace(j.args[0]) == "" {
 		n.Problemf("command is empty; name a program that reads a prompt on standard input")
 	} else if n.Kind == config.Scalar {
 		j.args = []string{"/bin/sh", "-c", j.args[0]}
@@ -104,7 +105,8 @@ func (j *Judge) Ask(q Question, deadline time.Time) (Answer, error) {
 	if err == nil {
 		answer, err = parseAnswer(reply)
 	}
-	if j.setFailure(err); err == nil {
+	j.setFailure(err)
+	if err == nil {
 		remember(key, answer)
 	}
 	return answer, err
