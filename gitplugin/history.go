@@ -150,6 +150,9 @@ func OwnCommits(push *engine.Action) (messages []string, exact bool) {
 	if t.base == "" || !shell.Known(t.base) {
 		return t.messages, t.base == "" && !t.inexact
 	}
+	if v.disk == nil { // the script makes the repository
+		return t.messages, false
+	}
 	refs, err := v.disk.Refs("refs/")
 	if err != nil {
 		return t.messages, false
