@@ -58,7 +58,7 @@ func Friction(a agent.Agent) *Gap {
 	var allowed []string
 	if a.HooksOff {
 		tools := peek[struct{ Allowed, Core []string }](a.File(), "tools")
-		allowed = append(tools.Allowed, tools.Core...)
+		allowed = slices.Concat(tools.Allowed, tools.Core)
 	}
 	const export = "run_shell_command(export)"
 	if slices.Contains(allowed, export) || !slices.ContainsFunc(allowed, func(tool string) bool { return strings.HasPrefix(tool, "run_shell_command(") }) {

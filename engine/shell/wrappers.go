@@ -123,15 +123,18 @@ func (w *wrapper) unwrap(c *Command) {
 	if w.npm && len(words) > 0 && strings.LastIndexByte(words[0], '@') > 0 {
 		words = append([]string{words[0][:strings.LastIndexByte(words[0], '@')]}, words[1:]...)
 	}
-	if script, ok := line.Value(w.script); ok {
+	script, hasScript := line.Value(w.script)
+	split, hasSplit := line.Value("split-string")
+	switch {
+	case hasScript:
 		n.Script = script
-	} else if split, ok := line.Value("split-string"); ok {
+	case hasSplit:
 		n.Script, n.Args = split+` "$@"`, append([]string{c.Name}, words...)
-	} else if w.joined {
+	case w.joined:
 		n.Script = strings.Join(words, " ")
-	} else if len(words) == 0 && (c.Name == "su" || c.Name == "sudo" && line.Has("s", "i")) {
+	case len(words) == 0 && (c.Name == "su" || c.Name == "sudo" && line.Has("s", "i")):
 		n.Args = []string{"sh"}
-	} else {
+	default:
 		n.Args = words
 	}
 	if n.Script != "" || len(n.Args) > 0 {

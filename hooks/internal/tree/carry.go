@@ -147,7 +147,7 @@ func (c *Copy) create(fix Change) error {
 	if err != nil {
 		return err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }() // it is only a directory
 	if err := root.MkdirAll(filepath.Dir(fix.Path), 0o777); err != nil {
 		return err
 	}

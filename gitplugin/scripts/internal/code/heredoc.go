@@ -26,9 +26,10 @@ func (l *lexer) scanHeredoc(t *token) bool {
 	}
 	doc := heredoc{len(l.tokens), name[:size], interpolated}
 	t.kind = literal
-	if quote == "'" {
+	switch quote {
+	case "'":
 		doc.how = verbatim
-	} else if quote == "`" {
+	case "`":
 		t.kind = command
 	}
 	l.take(len(l.rest) - len(name) + size + len(quote))
