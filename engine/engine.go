@@ -171,8 +171,12 @@ var ownKinds = []Kind{
 // complaints returns what every run must say on standard error, or "" if the config has no Problems.
 func (e *Engine) complaints() string {
 	text := ""
-	for _, problem := range e.Problems {
+	const most = 10
+	for _, problem := range e.Problems[:min(len(e.Problems), most)] {
 		text += "steer: warning: " + Printable(problem.Error()) + "\n"
+	}
+	if more := len(e.Problems) - most; more > 0 {
+		text += fmt.Sprintf("steer: warning: and %d more, which `steer test` lists\n", more)
 	}
 	if e.Config.Pending.Problems() != nil {
 		text += "steer: " + e.Notice() + "\n"

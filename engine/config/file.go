@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,8 +17,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxSize is the largest config file that steer reads, in bytes.
-const maxSize = 1 << 20
+// Limits on a config file.
+const (
+	maxSize  = 1 << 20 // bytes
+	maxDepth = 100     // mappings and lists inside one another
+	maxKeys  = 1000    // in one mapping
+)
 
 var extensions = []string{".yaml", ".yml", ".toml", ".json", ".YAML", ".YML", ".TOML", ".JSON"}
 
@@ -71,21 +76,62 @@ func parse(path string, data []byte, store string) *File {
 	}
 
 	// No key holds a NUL, so viper splits none at its dots.
-	const delimiter = "\x00"
-	v := viper.NewWithOptions(viper.KeyDelimiter(delimiter))
+	decoder := &topLevel{}
+	v := viper.NewWithOptions(viper.KeyDelimiter("\x00"), viper.WithDecoderRegistry(decoder))
 	v.SetConfigType(f.format)
 	if err := v.ReadConfig(bytes.NewReader(text)); err != nil {
 		f.syntaxError(err)
 		return f
 	}
-	// AllSettings would drop keys without a value, and with them their misspellings.
 	settings := map[string]any{}
-	for _, key := range v.AllKeys() {
-		top, _, _ := strings.Cut(key, delimiter)
-		settings[top] = v.Get(top)
+	for _, key := range decoder.keys {
+		settings[strings.ToLower(key)] = v.Get(key)
+	}
+	if limit := exceeds(settings, 0); limit != "" {
+		f.undecoded = true
+		f.fail(0, "it is over the config limit of %s", limit)
+		return f
 	}
 	f.Root = f.node(nil, "", settings)
 	return f
+}
+
+// exceeds names a limit that a decoded value is over, or returns "".
+func exceeds(value any, depth int) string {
+	items, _ := value.([]any)
+	if mapping, ok := value.(map[string]any); ok {
+		if len(mapping) > maxKeys {
+			return fmt.Sprint(maxKeys, " keys in one mapping")
+		}
+		items = slices.Collect(maps.Values(mapping))
+	}
+	if depth > maxDepth {
+		return fmt.Sprint(maxDepth, " levels of nesting")
+	}
+	for _, item := range items {
+		if limit := exceeds(item, depth+1); limit != "" {
+			return limit
+		}
+	}
+	return ""
+}
+
+// topLevel is viper's own decoder, which also notes the file's top-level keys. AllSettings would drop keys without a
+// value, and with them their misspellings; AllKeys spells out every path, which takes gigabytes for deep or long keys.
+type topLevel struct {
+	codec viper.Decoder
+	keys  []string
+}
+
+func (d *topLevel) Decoder(format string) (_ viper.Decoder, err error) {
+	d.codec, err = viper.NewCodecRegistry().Decoder(format)
+	return d, err
+}
+
+func (d *topLevel) Decode(text []byte, settings map[string]any) error {
+	err := d.codec.Decode(text, settings)
+	d.keys = slices.Collect(maps.Keys(settings))
+	return err
 }
 
 func emptyFile(path string) *File {

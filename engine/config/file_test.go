@@ -1,6 +1,8 @@
 package config
 
 import (
+	"fmt"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -92,6 +94,27 @@ func TestUnknownSuggestsTheNearest(t *testing.T) {
 		f.Get("key").Unknown("key", typo, []string{"env", "glob", "root", "run"})
 		if got := f.Problems().Error(); !strings.Contains(got, `did you mean "`+want+`"`) {
 			t.Errorf("%s: %s", typo, got)
+		}
+	}
+}
+
+// Spelling out the path of every key would take gigabytes for any of these.
+func TestDeepAndWideFilesAreRefusedCheaply(t *testing.T) {
+	var wide strings.Builder
+	for i := range 10_000 {
+		fmt.Fprintf(&wide, `"k%d": 1, `, i)
+	}
+	for name, text := range map[string]string{
+		"dotted.toml": "a" + strings.Repeat(".a", 20_000) + "=1",
+		"deep.yaml":   "a: " + strings.Repeat("{"+strings.Repeat("k", 90)+": ", 5000) + strings.Repeat("}", 5000),
+		"wide.json":   `{"a": {"` + strings.Repeat("k", 100_000) + `": {` + wide.String() + `"z": 1}}}`,
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		f := Parse(name, []byte(text))
+		runtime.ReadMemStats(&after)
+		if used := (after.TotalAlloc - before.TotalAlloc) >> 20; used > 100 || !strings.Contains(f.Problems().Error(), "over the config limit") {
+			t.Errorf("%s: %d MB allocated, problems: %v", name, used, f.Problems())
 		}
 	}
 }
