@@ -18,6 +18,7 @@ type Check struct {
 	deferred  []*Action
 	memo      map[string]any
 	matchTime map[*pattern]time.Duration
+	timeouts  int
 	spent     map[spending]int
 	proven    []string
 	occurred  []occurrence // the latest of each event, in order

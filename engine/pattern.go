@@ -15,6 +15,8 @@ const (
 	matchTimeout = 150 * time.Millisecond
 	// matchBudget is the time that one pattern gets over all the commands of a check.
 	matchBudget = 300 * time.Millisecond
+	// maxTimeouts is how many patterns may run out of time in a check before no more are tried.
+	maxTimeouts = 2
 )
 
 // pattern is a regular expression that is compiled only for text in which a match could start.
@@ -74,13 +76,14 @@ func (p *pattern) match(c *Check, text string) Truth {
 	if !slices.ContainsFunc(p.starts, func(s start) bool { return s.in(text) }) {
 		return False
 	}
-	if p.compiled == nil && p.compile() != nil || c.matchTime[p] > matchBudget {
+	if p.compiled == nil && p.compile() != nil || c.matchTime[p] > matchBudget || c.timeouts >= maxTimeouts {
 		return Unknown
 	}
 	began := time.Now()
 	matched, err := p.compiled.MatchString(text)
 	if err != nil {
 		c.matchTime[p] = 2 * matchBudget
+		c.timeouts++
 		return Unknown
 	}
 	if spent := time.Since(began); spent > 200*time.Microsecond { // only backtracking is this slow
