@@ -5,8 +5,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/google/renameio/v2"
+	"golang.org/x/sys/unix"
 
 	"github.com/steer/steer/engine/config"
 	"github.com/steer/steer/shim"
@@ -62,13 +64,13 @@ func ownShim() (string, error) {
 		return "", fmt.Errorf("find the running binary: %w", err)
 	}
 	fill := func(dir string) error {
-		if !strings.Contains(self, "/go-build") {
-			return linkShells(dir, self)
-		}
-		// `go run` deletes its binary, and a dangling link would leave the shell unguarded.
+		// A link to a binary that `go run` or an upgrade deletes would leave the shell unguarded.
 		kept := filepath.Join(dir, "bin", "steer")
-		if err := copySelf(kept); err != nil {
+		if err := keepCopy(self, kept); err != nil {
 			return err
+		}
+		if unix.Access(kept, unix.X_OK) != nil { // the file system is mounted noexec
+			kept = self
 		}
 		return linkShells(dir, kept)
 	}
@@ -86,6 +88,21 @@ func ownShim() (string, error) {
 		return "", fmt.Errorf("no place for the shim: neither HOME nor the temporary directory is writable: %w", err)
 	}
 	return filepath.Join(private, name), fill(filepath.Join(private, name))
+}
+
+// keepCopy copies the running binary, unless size and time show that this was done before.
+func keepCopy(self, kept string) error {
+	original, err := os.Stat(self)
+	if err != nil {
+		return fmt.Errorf("find the running binary: %w", err)
+	}
+	if info, err := os.Stat(kept); err == nil && info.Size() == original.Size() && info.ModTime().Equal(original.ModTime()) {
+		return nil
+	}
+	if err := copySelf(kept); err != nil {
+		return err
+	}
+	return os.Chtimes(kept, time.Time{}, original.ModTime())
 }
 
 // privateTempDir returns a directory that no other user can have prepared.
