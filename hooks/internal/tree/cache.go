@@ -27,13 +27,13 @@ func (c *Copy) acquire() (err error) {
 		if os.MkdirAll(dir, 0o700) == nil {
 			c.lock = tryLock(dir)
 		}
-		if c.lock != nil {
+		if c.lock != nil && os.WriteFile(filepath.Join(dir, "origin"), []byte(c.source.gitDir), 0o600) == nil {
 			Prune(func(string) bool { return false })
-			if c.dir, err = filepath.EvalSymlinks(dir); err != nil {
-				return err
-			}
-			return os.WriteFile(filepath.Join(dir, "origin"), []byte(c.source.gitDir), 0o600)
+			c.dir, err = filepath.EvalSymlinks(dir)
+			return err
 		}
+		c.release()
+		c.lock = nil
 	}
 	c.dir, err = c.source.Scratch()
 	return err
