@@ -181,16 +181,12 @@ func isForeign(path string) bool {
 
 // HookGaps says, for each work tree, which of the hooks git would not run steer in.
 func HookGaps(r *repo.Repo, hooks []string) []string {
-	list, err := r.Git("worktree", "list", "--porcelain", "-z")
+	roots, err := r.WorkTrees()
 	if err != nil {
-		list = "worktree " + r.WorkTree
+		roots = []string{r.WorkTree}
 	}
 	var gaps []string
-	for field := range strings.SplitSeq(list, "\x00") {
-		root, ok := strings.CutPrefix(field, "worktree ")
-		if !ok {
-			continue
-		}
+	for _, root := range roots {
 		tree, err := repo.Find(root, "", "")
 		if err != nil {
 			continue // it has been deleted

@@ -13,19 +13,13 @@ func versionsInUse() ([]*config.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	trees, err := r.Git("worktree", "list", "--porcelain", "-z")
-	if err != nil { // git before 2.36 has no -z
-		trees, err = r.Git("worktree", "list", "--porcelain")
-		trees = strings.ReplaceAll(trees, "\n", "\x00")
-	}
+	roots, err := r.WorkTrees()
 	if err != nil {
 		return nil, err
 	}
 	var files []*config.File
-	for field := range strings.SplitSeq(trees, "\x00") {
-		if root, ok := strings.CutPrefix(field, "worktree "); ok {
-			files = append(files, config.Load(config.Project{Root: root, ID: r.CommonDir}).Current())
-		}
+	for _, root := range roots {
+		files = append(files, config.Load(config.Project{Root: root, ID: r.CommonDir}).Current())
 	}
 	tips, err := r.Git("for-each-ref", "--format=%(objectname)", "refs/heads")
 	if err != nil {

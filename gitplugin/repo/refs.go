@@ -78,3 +78,19 @@ func (r *Repo) HasCommit(rev string) bool {
 	_, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^0")
 	return err == nil
 }
+
+// WorkTrees returns the root of each of the repository's work trees. Some may have been deleted.
+func (r *Repo) WorkTrees() ([]string, error) {
+	list, err := r.Git("worktree", "list", "--porcelain", "-z")
+	if err != nil { // git before 2.36 has no -z
+		list, err = r.Git("worktree", "list", "--porcelain")
+		list = strings.ReplaceAll(list, "\n", "\x00")
+	}
+	var roots []string
+	for field := range strings.SplitSeq(list, "\x00") {
+		if root, ok := strings.CutPrefix(field, "worktree "); ok {
+			roots = append(roots, root)
+		}
+	}
+	return roots, err
+}
