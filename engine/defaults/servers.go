@@ -22,6 +22,7 @@ type tool struct {
 	serves  []string // subcommands that do
 	always  bool     // it keeps running unless the subcommand is one of oneShot
 	oneShot []string
+	once    []string // flags that make it return whatever else is said
 	runs    []string // subcommands that name a package script; "" where the script may come first
 }
 
@@ -33,7 +34,7 @@ var tools = []tool{
 	{names: []string{"deno"}, flags: "cwd= c= config= f= filter=", watch: []string{"watch", "watch-hmr"}, serves: []string{"serve"}, runs: []string{"task"}},
 	{names: []string{"webpack", "webpack-cli"}, flags: "c= config= config-name= mode= env= entry= o= output-path=", watch: []string{"watch", "w"}, serves: []string{"serve", "server", "s", "watch", "w"}},
 	{names: []string{"jest"}, flags: "t= testNamePattern=", watch: []string{"watch", "watchAll", "watch-all"}},
-	{names: []string{"vitest"}, flags: "t= testNamePattern= c= config= r= root= dir= project=", watch: []string{"watch", "w"}, serves: []string{"watch", "dev"}},
+	{names: []string{"vitest"}, flags: "t= testNamePattern= c= config= r= root= dir= project=", watch: []string{"watch", "w"}, serves: []string{"watch", "dev"}, once: []string{"run"}},
 	{names: []string{"node", "ts-node"}, watch: []string{"watch"}},
 	{names: []string{"tsx"}, watch: []string{"watch"}, serves: []string{"watch"}},
 	{names: []string{"tsc"}, watch: []string{"watch", "w"}},
@@ -42,7 +43,7 @@ var tools = []tool{
 	{names: []string{"astro"}, flags: "root= config= port= site= base=", watch: []string{"watch"}, serves: []string{"dev", "preview"}},
 	{names: []string{"next"}, flags: "p= port= H= hostname=", serves: []string{"", "dev", "start"}},
 	{names: []string{"nuxt", "nuxi"}, flags: "cwd= p= port=", serves: []string{"dev", "preview", "start"}},
-	{names: []string{"turbo"}, flags: "F= filter= cwd= concurrency=", serves: []string{"watch"}, runs: []string{"", "run"}},
+	{names: []string{"turbo"}, flags: "F= filter= cwd= concurrency=", serves: []string{"watch"}, once: []string{"dry", "dry-run", "graph"}, runs: []string{"", "run"}},
 }
 
 func neverReturns(a *engine.Action) engine.Truth {
@@ -68,6 +69,9 @@ func keepsRunning(name string, args []string) bool {
 		return false
 	}
 	t := &tools[i]
+	if watches(args, t.once) {
+		return false
+	}
 	if t.runs != nil {
 		return t.runsScript(args)
 	}

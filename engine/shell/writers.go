@@ -108,7 +108,7 @@ func (c *Command) write(word, what string) {
 	matches := c.w.glob(path)
 	for key := range c.before.world.under(fileKey + path[:max(strings.IndexAny(path, "*?["), 0)]) {
 		c.w.step(1)
-		if ok, _ := filepath.Match(fileKey+path, key); ok {
+		if ok, _ := filepath.Match(fileKey+path, key); ok && !hides(path, key[len(fileKey):]) {
 			matches = append(matches, key[len(fileKey):])
 		}
 	}
@@ -116,6 +116,17 @@ func (c *Command) write(word, what string) {
 		c.w.step(1)
 		c.Writes, c.after = append(c.Writes, match), c.after.withFile(match, what)
 	}
+}
+
+// hides reports whether the shell passes over a path that a pattern matches, since only a literal dot takes a leading one.
+func hides(pattern, path string) bool {
+	globs, names := strings.Split(pattern, "/"), strings.Split(path, "/")
+	for i := range min(len(globs), len(names)) {
+		if strings.HasPrefix(names[i], ".") && !strings.HasPrefix(globs[i], ".") {
+			return true
+		}
+	}
+	return false
 }
 
 // glob matches a pattern one directory level at a time, so that /*/*/*/* does not read the whole disk.
@@ -133,7 +144,7 @@ func (w *walker) glob(pattern string) []string {
 			}
 			w.step(10)
 			found, _ := filepath.Glob(dir + "/" + name) // a bad pattern matches nothing
-			next = append(next, found...)
+			next = append(next, slices.DeleteFunc(found, func(path string) bool { return hides(name, filepath.Base(path)) })...)
 			if len(next) >= maxMatches {
 				break
 			}
