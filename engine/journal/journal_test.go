@@ -28,6 +28,7 @@ func TestRedact(t *testing.T) {
 		"login --password %s",
 		"echo ghp_%s",
 		"echo sk-%s",
+		"echo hf_%s",
 	} {
 		text := strings.Replace(format, "%s", secret, 1)
 		if got := Redact(text); strings.Contains(got, secret) || !strings.Contains(got, "[redacted]") {

@@ -18,7 +18,7 @@ var secrets = sync.OnceValue(func() []*regexp.Regexp {
 		regexp.MustCompile(`(?i)(authorization:\s*(?:bearer|basic|token)?\s*|\bbearer\s+)[^\s"']+`),
 		regexp.MustCompile(`(?i)(` + name + `\w*=|--[\w-]*` + name + `\s+|[\w]-` + name + `:\s*|"[\w-]*` + name + `"\s*:\s*)` + value),
 		regexp.MustCompile(`(\s(?:-u|--user)[ =]["']?[^\s:]+:)[^\s"']+`),
-		regexp.MustCompile(`()\b(?:gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|npm_\w{30,}|sk[-_][\w-]{20,}|xox[a-z]-[\w-]{10,}|` +
+		regexp.MustCompile(`()\b(?:gh[pousr]_\w{16,}|github_pat_\w{16,}|glpat-[\w-]{16,}|npm_\w{30,}|hf_\w{20,}|pypi-[\w-]{30,}|ya29\.[\w-]{20,}|sk[-_][\w-]{20,}|xox[a-z]-[\w-]{10,}|` +
 			`A[KS]IA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
 	}
 })
