@@ -23,6 +23,9 @@ func TestFlagTablesMatchGit(t *testing.T) {
 		return string(out)
 	}
 	git("init")
+	if strings.Contains(git("add", "--help-all"), "legacy-stash-p") {
+		t.Skip("this git is older than the tables")
+	}
 	var check func(path []string, spec *argv.Spec)
 	check = func(path []string, spec *argv.Spec) {
 		for i := range spec.Subs {

@@ -33,7 +33,7 @@ func TestRepositoryLayouts(t *testing.T) {
 		{"submodule", "", `seed && git init -q -b outer outer && git -C outer -c protocol.file.allow=always submodule add -q "$PWD/origin.git" inner &&
 			ln -s outer/inner app`},
 		{"separate_git_dir", "", "seed && git clone -q --separate-git-dir elsewhere origin.git app"},
-		{"sparse", "", "seed && git clone -q origin.git app && git -C app sparse-checkout set --sparse-index src"},
+		{"sparse", "", "seed && git clone -q origin.git app && cd app && git sparse-checkout init --cone --sparse-index && git sparse-checkout set src"},
 		{"shallow", "", `seed && git clone -q --depth 1 --no-single-branch "file://$PWD/origin.git" app`},
 		{"packed_with_odd_config", "", `seed && git clone -q origin.git app && cd app && git pack-refs --all && git tag main &&
 			git config branch.main.rebase merges && git config --add remote.origin.fetch ^refs/heads/skip && git update-index --split-index`},
