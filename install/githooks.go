@@ -67,6 +67,11 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 		return err
 	}
 	for _, hook := range slices.Concat(baseHooks, commonHooks, rareHooks) {
+		if !configured {
+			if err := rehome(r, hook); err != nil {
+				return err
+			}
+		}
 		if path := filepath.Join(previous, hook); isForeign(path) && isExecutable(path) {
 			report.Kept = append(report.Kept, path)
 		}
@@ -94,6 +99,22 @@ func installHooks(r *repo.Repo, extra []string, report *Report) error {
 		return err
 	}
 	return writeFile(manifestPath(r.CommonDir), append(data, '\n'), 0o644)
+}
+
+// rehome takes a hook that another tool has written among steer's own to where that tool would otherwise have put it.
+func rehome(r *repo.Repo, hook string) error {
+	stray, home := filepath.Join(r.CommonDir, "steer", "hooks", hook), filepath.Join(r.CommonDir, "hooks", hook)
+	if !isForeign(stray) || isForeign(home) {
+		return nil
+	}
+	// One of steer's that has been added to would call itself from there.
+	if data, err := os.ReadFile(stray); err != nil || strings.Contains(string(data), signature) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(home), 0o755); err != nil {
+		return err
+	}
+	return os.Rename(stray, home)
 }
 
 // canUse reports whether the hooks can go in the standard directory, displacing none and staying in force.
@@ -177,6 +198,15 @@ func syncScripts(dir string, scripts map[string]string) error {
 func isForeign(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist) && !isOwn(path)
+}
+
+// Displaced returns those of steer's usual hooks that something has replaced or removed. It starts no process.
+func Displaced(commonDir string) []string {
+	dir := filepath.Join(commonDir, "steer", "hooks")
+	if _, err := os.Stat(dir); err != nil {
+		dir = filepath.Join(commonDir, "hooks")
+	}
+	return slices.DeleteFunc(slices.Clone(baseHooks), func(hook string) bool { return isOwn(filepath.Join(dir, hook)) })
 }
 
 // HookGaps says, for each work tree, which of the hooks git would not run steer in.

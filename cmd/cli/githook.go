@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/gitplugin/repo"
@@ -34,6 +35,10 @@ func (a *app) gitHook(args []string) error {
 		fmt.Fprint(a.stderr, verdict.Message("The hook was stopped"))
 		return exit(exitNo)
 	}
+	// Other hook managers seldom take this hook, so it is the one that can tell.
+	if args[0] == "prepare-commit-msg" && !rulesOnly {
+		a.warnOfDisplaced()
+	}
 	status, err := hooks.Run(e, hooks.Call{
 		Hook: args[0], Next: args[1], Args: args[2:], RulesOnly: rulesOnly, Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr,
 	})
@@ -41,6 +46,16 @@ func (a *app) gitHook(args []string) error {
 		return err
 	}
 	return exit(status)
+}
+
+func (a *app) warnOfDisplaced() {
+	r, err := repo.Here()
+	if err != nil {
+		return // the hook itself reports that
+	}
+	if gone := install.Displaced(r.CommonDir); len(gone) > 0 && !r.Rebasing() {
+		a.warn("steer no longer runs at " + strings.Join(gone, " or ") + ": its hook has been replaced. Run `steer install` to repair that.")
+	}
 }
 
 // agentHook is what wired agents call: `steer agent-hook AGENT`, with the payload on standard input.
