@@ -24,22 +24,17 @@ func deletes(arg *config.Node) engine.Test {
 			if root {
 				return dir == "/"
 			}
-			return holdsHome(dir, orAccountHome(a.Check.Getenv("HOME")))
+			return holdsHome(dir, a.Check.Getenv("HOME"))
 		}))
 	}
 }
 
-// orAccountHome returns home or, as the shell does for ~ when HOME is unset, the account's directory.
-func orAccountHome(home string) string {
+func holdsHome(dir, home string) bool {
 	if home == "" {
 		if account, err := user.Current(); err == nil {
-			return account.HomeDir
+			home = account.HomeDir
 		}
 	}
-	return home
-}
-
-func holdsHome(dir, home string) bool {
 	if home = physical(filepath.Clean(home)); dir == "/" || !filepath.IsAbs(home) {
 		return false
 	}
@@ -63,9 +58,6 @@ func emptied(cmd *shell.Command) []string {
 	var dirs []string
 	for _, word := range words {
 		path := cmd.Path(word)
-		if (word == "~" || strings.HasPrefix(word, "~/")) && cmd.Getenv("HOME") == "" {
-			path = cmd.Path(orAccountHome("") + word[1:])
-		}
 		if word == "" || !shell.Known(path) {
 			continue
 		}

@@ -69,7 +69,11 @@ func keepsRunning(name string, args []string) bool {
 		return false
 	}
 	t := &tools[i]
-	if watches(args, t.once) {
+	own := args
+	if end := slices.Index(args, "--"); end >= 0 { // the rest is for the script
+		own = args[:end]
+	}
+	if watches(own, t.once) {
 		return false
 	}
 	if t.runs != nil {

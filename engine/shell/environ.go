@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"os/user"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +17,11 @@ func (v *environ) Get(name string) expand.Variable {
 		return expand.Variable{}
 	}
 	variable := v.get(name)
+	if name == "HOME" && !variable.IsSet() && !slices.Contains(v.names, name) { // ~ is then the account's directory
+		if account, err := user.Current(); err == nil {
+			return scalar(account.HomeDir)
+		}
+	}
 	// The expand package reads these two for every word.
 	if (name == "PWD" || name == "IFS") && !slices.Contains(v.names, name) {
 		if name == "IFS" && (!Known(variable.Str) || len(variable.Str) > 64) {
