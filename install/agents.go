@@ -15,6 +15,7 @@ import (
 
 	"github.com/steer/steer/install/internal/settings"
 	"github.com/steer/steer/shim/agent"
+	"github.com/steer/steer/shim/agent/wired"
 )
 
 //go:embed plugins
@@ -95,7 +96,7 @@ func (w *wiring) wired(a agent.Agent, binary string, old []byte) ([]byte, error)
 	if hasHooks(file, a, binary) {
 		return old, nil
 	}
-	if agent.Mentioned(old) {
+	if wired.In(string(old)) {
 		if file, err = settings.Parse(file.Remove(a.Owns, w.Undo, false)); err != nil {
 			return nil, err
 		}
@@ -200,7 +201,7 @@ func (w wiring) undo() error {
 	}
 	text := old
 	switch {
-	case !agent.Mentioned(old):
+	case !wired.In(string(old)):
 	case a.Plugin && bytes.HasPrefix(old, []byte(pluginSignature)):
 		text = nil
 	case !a.Plugin:

@@ -10,6 +10,7 @@ import (
 
 	"github.com/steer/steer/install/internal/settings"
 	"github.com/steer/steer/shim/agent"
+	"github.com/steer/steer/shim/agent/wired"
 )
 
 // Gap is something that is not protected.
@@ -18,7 +19,7 @@ type Gap struct{ Problem, Fix string }
 // Wired reports whether the agent's settings mention steer's hook, in working order or not.
 func Wired(a agent.Agent) bool {
 	data, _ := os.ReadFile(a.File()) // what cannot be read is not wired
-	return agent.Mentioned(data)
+	return wired.In(string(data))
 }
 
 // AgentGap says why, by its settings, an agent would not call the installed binary. It returns nil if it would.
@@ -37,7 +38,7 @@ func AgentGap(a agent.Agent, root string) *Gap {
 	switch want, _ := pluginText(a, binary); {
 	case !a.Plugin && err != nil:
 		return &Gap{fmt.Sprintf("cannot read %s: %v", a.File(), err), "repair the file, then " + rewire}
-	case !agent.Mentioned(data):
+	case !wired.In(string(data)):
 		return &Gap{"found, but not wired", rewire}
 	case a.Plugin && bytes.Equal(data, want):
 		return excluded(a)

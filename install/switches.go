@@ -7,10 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/steer/steer/install/internal/settings"
 	"github.com/steer/steer/shim/agent"
+	"github.com/steer/steer/shim/agent/wired"
 )
 
 // Wiring that is intact still goes unused if another setting switches it off, or makes the agent reject the file.
@@ -38,7 +38,7 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 		s := peek[struct {
 			DisableAllHooks *bool
 			Env             struct {
-				Simple string `json:"CLAUDE_CODE_SIMPLE"`
+				Simple json.RawMessage `json:"CLAUDE_CODE_SIMPLE"`
 			}
 			HooksConfig struct {
 				Enabled  *bool
@@ -49,7 +49,7 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 		switch {
 		case !settled && off != nil && *off:
 			return &Gap{hooksOff, "remove disableAllHooks from " + path}
-		case s.Env.Simple == "1" || s.Env.Simple == "true":
+		case wired.Simple(string(s.Env.Simple)):
 			return &Gap{hooksOff, "remove CLAUDE_CODE_SIMPLE from " + path}
 		case !settled && on != nil && !*on || slices.Contains(s.HooksConfig.Disabled, a.Command(binary, a.Before)):
 			return &Gap{hooksOff, "remove what disables them from hooksConfig in " + path}
@@ -59,26 +59,14 @@ func switchedOff(a agent.Agent, binary, root string) *Gap {
 	return nil
 }
 
-// excluded reads pi's list of extensions, in which "!GLOB" leaves some out, "+PATH" puts one back, and "-PATH" has the last word.
+// excluded looks for steer's extension among those that pi is told to leave out.
 func excluded(a agent.Agent) *Gap {
 	if a.Name != "pi" {
 		return nil
 	}
-	home := filepath.Dir(filepath.Dir(a.File()))
-	path := filepath.Join(home, "settings.json")
-	entries, own := peek[[]string](path, "extensions"), strings.TrimPrefix(a.File(), home+"/")
-	names := func(entry, sign string) bool {
-		return slices.Contains([]string{sign + own, sign + "./" + own, sign + a.File()}, entry)
-	}
-	putBack := slices.ContainsFunc(entries, func(entry string) bool { return names(entry, "+") })
-	for _, entry := range entries {
-		glob, leavesOut := strings.CutPrefix(entry, "!")
-		if names(entry, "-") || leavesOut && !putBack && slices.ContainsFunc([]string{own, filepath.Base(own), a.File()}, func(name string) bool {
-			matched, _ := filepath.Match(glob, name) // a bad glob matches nothing
-			return matched
-		}) {
-			return &Gap{"steer's extension is switched off", fmt.Sprintf("remove %q from %s", entry, path)}
-		}
+	path := filepath.Join(filepath.Dir(filepath.Dir(a.File())), "settings.json")
+	if entry := wired.Excluding(peek[[]string](path, "extensions"), a.File()); entry != "" {
+		return &Gap{"steer's extension is switched off", fmt.Sprintf("remove %q from %s", entry, path)}
 	}
 	return nil
 }

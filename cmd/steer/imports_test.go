@@ -20,11 +20,12 @@ var mayImport = map[string]string{
 	"gitplugin/repo":    "",
 	"gitplugin":         core + " gitplugin/repo",
 	"gitplugin/scripts": git,
-	"engine/defaults":   git,
+	"engine/defaults":   git + " shim/agent/wired",
+	"shim/agent/wired":  "",
 	"githubplugin":      git,
 	"hooks":             git,
 	"shim":              git + " shim shim/agent",
-	"install":           git + " shim shim/agent",
+	"install":           git + " shim shim/agent shim/agent/wired",
 }
 
 const (

@@ -10,6 +10,7 @@ import (
 
 	"github.com/steer/steer/engine"
 	"github.com/steer/steer/engine/shell"
+	"github.com/steer/steer/shim/agent/wired"
 )
 
 // wiringFiles are where agents' settings call steer, from the home directory. A variable or a link can move
@@ -28,7 +29,7 @@ func wiringIn(path string) string {
 		return ""
 	}
 	data, _ := os.ReadFile(path) // the agent cannot read it either
-	if text := string(data); strings.Contains(text, "/steer' agent-hook ") || strings.Contains(text, `(steer, ["agent-hook"`) {
+	if text := string(data); wired.In(text) {
 		return text
 	}
 	return ""
@@ -62,30 +63,60 @@ func unwires(a *engine.Action, path string) bool {
 	switch dir, name := filepath.Split(strings.ToLower(path)); {
 	case name == "config.toml" && wiringIn(filepath.Join(filepath.Dir(path), "hooks.json")) != "": // Codex's approvals
 		return a.Kind != engine.Edit || content+replaced == "" || containsAny(content+replaced, "hook", "trusted_hash", "sha256:", "enabled")
-	case name == "config.toml" && strings.HasSuffix(dir, "/.codex/"), name == "settings.json" && strings.HasSuffix(dir, "/.pi/agent/"),
+	case name == "config.toml" && strings.HasSuffix(dir, "/.codex/"), piExtension(path) != "",
 		(name == "settings.json" || name == "settings.local.json") && (strings.HasSuffix(dir, "/.claude/") || strings.HasSuffix(dir, "/.gemini/")):
-		*changesSettings(a) = true
-		return switchesHooksOff(content) || a.Command != nil && writesSwitch(a)
+		*changedSettings(a) = path
+		return switchesOff(path, content) || a.Command != nil && writesSwitch(a)
 	}
 	return false
 }
 
-// changesSettings holds whether the script has so far written to an agent's settings that hold no wiring.
-// A redirection is reported before the command whose output it takes.
-func changesSettings(a *engine.Action) *bool {
-	return engine.Memo(a.Check, "changes agent settings", func() *bool { return new(bool) })
+// piExtension returns steer's extension if path is the settings of a pi that has it, and otherwise "".
+func piExtension(path string) string {
+	extension := filepath.Join(filepath.Dir(path), "extensions", "steer.ts")
+	if !strings.EqualFold(filepath.Base(path), "settings.json") || wiringIn(extension) == "" {
+		return ""
+	}
+	return extension
 }
 
-// writesSwitch reports whether a command gives such settings the words that switch hooks off.
+// changedSettings holds the agent's settings without wiring that the script has last written to, or "".
+// A redirection is reported before the command whose output it takes.
+func changedSettings(a *engine.Action) *string {
+	return engine.Memo(a.Check, "changed agent settings", func() *string { return new(string) })
+}
+
+// writesSwitch reports whether a command gives such settings the words that switch steer off.
 func writesSwitch(a *engine.Action) bool {
 	cmd := a.Command
-	return (cmd.Redirected || len(cmd.Writes) > 0) && *changesSettings(a) && switchesHooksOff(shell.Show(strings.Join(cmd.Args, " ")+cmd.Stdin()))
+	if !cmd.Redirected && len(cmd.Writes) == 0 || *changedSettings(a) == "" {
+		return false
+	}
+	return switchesOff(*changedSettings(a), shell.Show(strings.Join(cmd.Args, " ")+cmd.Stdin()))
+}
+
+// switchesOff reports whether text, which is all or part of the settings at path, keeps their agent from calling steer.
+func switchesOff(path, text string) bool {
+	extension := piExtension(path)
+	if extension == "" {
+		return switchesHooksOff(text)
+	}
+	var whole struct{ Extensions []string }
+	if json.Unmarshal([]byte(text), &whole) != nil { // of a part, any quoted text may be an entry
+		whole.Extensions = strings.Split(text, `"`)
+	}
+	return wired.Excluding(whole.Extensions, extension) != ""
 }
 
 func switchesHooksOff(text string) bool {
-	text = strings.NewReplacer(" ", "", "\t", "", "\r", "", `"`, "", ":", "=").Replace(text)
-	return containsAny(text, "disableAllHooks=true", "CLAUDE_CODE_SIMPLE=1", "CLAUDE_CODE_SIMPLE=true", "hooks=false") ||
-		containsAny(text, "extensions/steer.ts", "!steer", "!extensions/*") || // pi's exclusions
+	var decoded any
+	if json.Unmarshal([]byte(text), &decoded) == nil { // which undoes its escapes
+		plain, _ := json.Marshal(decoded) // what was decoded can be encoded
+		text = string(plain)
+	}
+	text = strings.NewReplacer(`"`, "", ":", "=").Replace(strings.Join(strings.Fields(text), ""))
+	_, simple, _ := strings.Cut(text, "CLAUDE_CODE_SIMPLE=")
+	return containsAny(text, "disableAllHooks=true", "hooks=false") || wired.Simple(simple[:strings.IndexAny(simple+",", ",}")]) ||
 		strings.Contains(text, "hooksConfig") && containsAny(text, "enabled=false", "agent-hook")
 }
 

@@ -5,7 +5,6 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"path/filepath"
@@ -135,8 +134,3 @@ func (a Agent) Command(binary, event string) string {
 
 // Owns reports whether a command in the agent's settings is one that Command returned, for any binary.
 func (a Agent) Owns(command string) bool { return hookcall.Agent(command) == a.Name }
-
-// Mentioned reports whether the text of an agent's File calls steer's hook.
-func Mentioned(text []byte) bool {
-	return bytes.Contains(text, []byte("/steer' "+hookcall.Subcommand+" ")) || bytes.Contains(text, []byte(`(steer, ["`+hookcall.Subcommand+`"`))
-}

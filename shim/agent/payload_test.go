@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/steer/steer/engine"
+
+	"github.com/steer/steer/shim/agent/wired"
 )
 
 func TestPatchActions(t *testing.T) {
@@ -67,7 +69,7 @@ func TestAgentsOwnTheirCommands(t *testing.T) {
 	for _, a := range All() {
 		for _, event := range []string{a.Before, a.After} {
 			command := a.Command("/it's here/steer", event)
-			if !a.Owns(command) || !Mentioned([]byte(command)) || a.Owns(command+"; more") || a.Owns("first\n"+command) {
+			if !a.Owns(command) || !wired.In(command) || a.Owns(command+"; more") || a.Owns("first\n"+command) {
 				t.Errorf("%s: wrong about %s", a.Name, command)
 			}
 		}
